@@ -1,0 +1,188 @@
+"""Turns what users pass into arrays that the core reads, losing nothing on the way."""
+
+from __future__ import annotations
+
+import math
+import numbers
+import operator
+import sys
+from typing import Any
+
+import numpy as np
+
+from ._types import Array, Axis, Shape, Value
+
+_IN_PLACE = frozenset(map(np.dtype, (np.float64, np.float32, np.int64, np.uint64)))
+_EXACT_INTEGERS = 2**53
+
+
+class Draws:
+    """An array in a type that the core reads, with some axes marked as draws."""
+
+    __slots__ = ("axes", "dtype", "shape", "values")
+
+    values: Array
+    axes: Shape
+    shape: Shape
+    """The shape of one draw."""
+    dtype: np.dtype[Any]
+    """The type that the draws had before any widening."""
+
+    def __init__(self, draws: object, axis: Axis, name: str = "draws") -> None:
+        if type(draws) is np.ndarray and draws.dtype in _IN_PLACE and draws.flags.aligned:
+            self.values, self.dtype = draws, draws.dtype
+        else:
+            given = as_real(draws, name)
+            self.values, self.dtype = widened(given, name), given.dtype.newbyteorder("=")
+        shape = self.values.shape
+        if not shape:
+            raise ValueError(f"{name} must be an array with one entry per draw, not one number")
+        if type(axis) is int and axis == 0:
+            self.axes, self.shape = (0,), shape[1:]
+        else:
+            self.axes = _axes(axis, len(shape))
+            self.shape = tuple(size for i, size in enumerate(shape) if i not in self.axes)
+
+    @property
+    def draw_shape(self) -> Shape:
+        return tuple([self.values.shape[axis] for axis in self.axes])
+
+    def narrowed(self, selected: Array) -> Array:
+        """Selected draws in the type that they came in. Interpolated values stay float64."""
+        if selected.dtype != np.float64 and selected.dtype != self.dtype:
+            return selected.astype(self.dtype)
+        return selected
+
+
+def _axes(axis: Any, ndim: int) -> Shape:
+    given = tuple(axis) if isinstance(axis, tuple | list) else (axis,)
+    if not given or not all(hasattr(i, "__index__") and type(i) is not bool for i in given):
+        raise TypeError(f"axis must be an integer or a tuple of integers, not {axis!r}")
+    axes = [operator.index(i) for i in given]
+    for i in axes:
+        if not -ndim <= i < ndim:
+            raise np.exceptions.AxisError(i, ndim)
+    distinct = sorted({i % ndim for i in axes})
+    if len(distinct) < len(axes):
+        raise ValueError(f"axis {axis!r} names one axis twice")
+    return tuple(distinct)
+
+
+def as_real(values: Any, name: str) -> Array:
+    """An array of booleans, integers or floats, with NaN where a value is masked or None."""
+    # Importing numpy.ma is slow, and nothing can be masked until someone has.
+    if "numpy.ma" in sys.modules:
+        values = _unmasked(values, name)
+    try:
+        array = np.asarray(values)
+    except ValueError as error:
+        raise ValueError(f"{name} must be rectangular, but its rows differ in length") from error
+    if array.dtype.kind == "O":
+        array = _from_objects(array, name)
+    if array.dtype.kind not in "biuf":
+        kind = {"c": "complex numbers", "U": "text", "S": "text", "T": "text"}
+        found = kind.get(array.dtype.kind, f"values of type {array.dtype}")
+        raise TypeError(f"{name} must be real numbers, not {found}")
+    return array
+
+
+def _unmasked(values: Any, name: str) -> Any:
+    if isinstance(values, list | tuple):
+        kinds = set(map(type, values))
+        if any(issubclass(kind, list | tuple | np.ma.MaskedArray) for kind in kinds):
+            return [_unmasked(part, name) for part in values]
+    elif isinstance(values, np.ma.MaskedArray) and values.dtype.names is None:
+        data, mask = np.asarray(values.data), np.ma.getmaskarray(values)
+        if not mask.any():
+            return data
+        data = as_real(np.where(mask, np.zeros((), data.dtype), data), name)
+        return np.where(mask, np.nan, data if data.dtype.kind == "f" else _as_exact(data, name))
+    return values
+
+
+def _from_objects(array: Array, name: str) -> Array:
+    items = array.ravel().tolist()
+    kinds = set(map(type, items))
+    for kind in kinds - {type(None), np.bool_}:
+        # Decimal is a Number that is neither Real nor Complex.
+        is_complex = issubclass(kind, numbers.Complex) and not issubclass(kind, numbers.Real)
+        if is_complex or not issubclass(kind, numbers.Number):
+            raise TypeError(f"{name} must be real numbers, not {kind.__name__}")
+    plain = np.array(items)
+    if plain.dtype.kind == "O":
+        if any(isinstance(item, int) and abs(item) > _EXACT_INTEGERS for item in items):
+            raise _inexact(name)
+        plain = np.array([math.nan if item is None else float(item) for item in items])
+    return plain.reshape(array.shape)
+
+
+def _inexact(name: str) -> TypeError:
+    return TypeError(
+        f"{name} cannot be held exactly in 64 bits; if rounding is acceptable, "
+        "convert with .astype(float)"
+    )
+
+
+def _as_exact(array: Array, name: str) -> Array:
+    with np.errstate(all="ignore"):
+        floats = array.astype(np.float64)
+        if not np.array_equal(floats.astype(array.dtype), array, equal_nan=True):
+            raise _inexact(name)
+    return floats
+
+
+def widened(array: Array, name: str) -> Array:
+    """The same values, aligned and native, in a type that the core reads."""
+    kind, size = array.dtype.kind, array.dtype.itemsize
+    if kind == "f" and size > 8:
+        return _as_exact(array, name)
+    if kind == "f":
+        dtype = "f8" if size == 8 else "f4"
+    else:
+        dtype = "u8" if (kind, size) == ("u", 8) else "i8"
+    return array.astype(dtype, copy=not array.flags.aligned)
+
+
+def as_floats(values: object, name: str) -> Array:
+    """A float64 copy in C order, which a result can keep."""
+    return np.array(as_real(values, name), np.float64, order="C")
+
+
+def as_curve(values: object, shape: Shape, name: str) -> Array:
+    """One float for each value of a draw."""
+    curve = as_floats(values, name)
+    if curve.shape == shape:
+        return curve
+    try:
+        return np.broadcast_to(curve, shape).copy()
+    except ValueError:
+        raise ValueError(
+            f"{name} has shape {curve.shape}, but one draw has shape {shape}; check axis"
+        ) from None
+
+
+def as_probabilities(values: object, name: str) -> tuple[list[float], Shape]:
+    """The probabilities in a flat list, and their shape."""
+    if type(values) is float:
+        return [values], ()
+    array = as_real(values, name)
+    if array.dtype.kind == "f" and array.dtype.itemsize < 8:
+        # float32(0.95) is 0.94999999, which would move a rank; its decimal form is what was meant.
+        return [float(str(value)) for value in array.flat], array.shape
+    return array.astype(np.float64).ravel().tolist(), array.shape
+
+
+def broadcast_shapes(**shapes: Shape) -> Shape:
+    try:
+        return np.broadcast_shapes(*shapes.values())
+    except ValueError:
+        named = ", ".join(f"{name} {shape}" for name, shape in shapes.items() if shape)
+        raise ValueError(
+            f"these shapes do not broadcast together: {named}; "
+            "for a grid, give one of them a new axis, as in lower[:, None]"
+        ) from None
+
+
+def shaped(flat: Array, shape: Shape) -> Value:
+    """The values in `shape`, or a Python number if that is ``()``."""
+    return flat.reshape(shape) if shape else flat.item()

@@ -1,0 +1,60 @@
+"""Quantiles and deviations, as plain arrays."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from . import _core
+from ._input import Draws, as_curve, as_probabilities, shaped
+from ._types import Array, Axis, NanPolicy, QuantileMethod, Value
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+
+def quantile(
+    draws: ArrayLike,
+    q: ArrayLike,
+    *,
+    axis: Axis = 0,
+    method: QuantileMethod = "nearest_rank",
+    nan_policy: NanPolicy | Literal["propagate"] = "raise",
+) -> Value:
+    """Compute quantiles of the draws, in linear time.
+
+    Args:
+        draws: The draws. Infinities are ordinary values.
+        q: A probability between 0 and 1, or several. Their axes come first in the result.
+        axis: The axis or axes that hold the draws. The others are kept.
+        method: The draw of rank ceil(n q), or any of NumPy's 13 methods. A method that picks a
+            draw keeps its type; one that interpolates gives float64.
+        nan_policy: Whether NaN and masked draws are an error, are left out, or give NaN.
+
+    >>> import drawband as db
+    >>> db.quantile(range(1, 26), 0.28)
+    7
+    >>> db.quantile([[1, 10], [2, 20], [4, 40]], [0.25, 0.5], method="linear")
+    array([[ 1.5, 15. ],
+           [ 2. , 20. ]])
+    """
+    sample = Draws(draws, axis)
+    probabilities, leading = as_probabilities(q, "q")
+    found = _core.quantiles(sample.values, sample.axes, probabilities, method, nan_policy)
+    return shaped(sample.narrowed(found), leading + sample.shape)
+
+
+def max_deviation(
+    curves: ArrayLike, center: ArrayLike, scale: ArrayLike, *, axis: Axis = 0
+) -> Array:
+    """Compute each curve's largest value of ``abs(curve - center) / scale``.
+
+    The maximum runs over every axis that does not hold draws. A time with scale 0 is left out
+    if every draw equals the center there, and is an error otherwise. So are NaN and infinities.
+
+    >>> import drawband as db
+    >>> db.max_deviation([[0, 9, 6.5], [0, 10, 5]], center=[0, 10, 6], scale=[0, 1, 0.25])
+    array([2., 4.])
+    """
+    draws = Draws(curves, axis, "curves")
+    center, scale = as_curve(center, draws.shape, "center"), as_curve(scale, draws.shape, "scale")
+    return _core.max_deviation(draws.values, draws.axes, center, scale).reshape(draws.draw_shape)

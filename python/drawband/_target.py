@@ -1,0 +1,92 @@
+"""A target range, and its limits laid out for the core."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ._input import as_real, broadcast_shapes, widened
+from ._types import Array, Closed, Shape
+
+Limit: TypeAlias = "float | Array | None"
+_HALF = np.dtype(np.float16)
+
+
+class Target:
+    """Limits as private copies: None, Python numbers, or 64-bit arrays."""
+
+    __slots__ = ("closed", "lower", "shape", "upper")
+
+    def __init__(self, lower: object, upper: object, closed: Closed) -> None:
+        self.lower = low = _as_limit(lower, "lower")
+        self.upper = high = _as_limit(upper, "upper")
+        self.closed = closed
+        self.shape: Shape = ()
+        if type(low) is np.ndarray or type(high) is np.ndarray:
+            self.shape = broadcast_shapes(lower=_shape(low), upper=_shape(high))
+
+    def result_shape(self, shape: Shape, name: str) -> Shape:
+        """The shape of the answers for something of `shape`."""
+        if not self.shape:
+            return shape
+        return broadcast_shapes(**{name: shape}, limits=self.shape)
+
+    def cells(
+        self, shape: Shape, dtype: np.dtype[Any] | None = None, order: Shape | None = None
+    ) -> tuple[Limit, Limit, Closed, int]:
+        """The core's argument for a result of `shape`, with its axes taken in `order`."""
+        lower, upper = self.lower, self.upper
+        if dtype is not None and dtype.itemsize == 2 and dtype == _HALF:
+            lower, upper = _rounded_to_half(lower), _rounded_to_half(upper)
+        if self.shape:
+            lower, upper = spread(lower, shape, order), spread(upper, shape, order)
+        return lower, upper, self.closed, math.prod(shape)
+
+
+def _shape(limit: Limit) -> Shape:
+    return limit.shape if isinstance(limit, np.ndarray) else ()
+
+
+def _as_limit(limit: Any, name: str) -> Any:
+    if limit is None or type(limit) is float:
+        return limit
+    if type(limit) is int:
+        if -(2**127) <= limit < 2**127:
+            return limit
+        raise ValueError(f"{name} is an integer of over 127 bits; pass a float")
+    array = as_real(limit, name)
+    array = array.astype(np.float64) if array.dtype.kind == "f" else np.array(widened(array, name))
+    return array if array.ndim else array.item()
+
+
+def _rounded_to_half(limit: Limit) -> Any:
+    """The core rounds limits for the types that it reads, and float16 is not one."""
+    if limit is None:
+        return None
+    exact = np.asarray(limit, np.float64)
+    with np.errstate(all="ignore"):
+        rounded = exact.astype(_HALF)
+    return _as_limit(np.where(np.isinf(rounded), exact, rounded), "a limit")
+
+
+def spread(values: Any, shape: Shape, order: Shape | None = None) -> Any:
+    """An array as one value for each cell of `shape`. Anything else stands for every cell."""
+    if not isinstance(values, np.ndarray):
+        return values
+    return np.broadcast_to(values, shape).transpose(order).ravel()
+
+
+def describe(lower: Limit, upper: Limit, closed: Closed) -> str:
+    """The target as an inequality."""
+
+    def limit(value: Limit, name: str) -> str:
+        return name if isinstance(value, np.ndarray) else f"{value:.12g}"
+
+    left = "<=" if closed in ("both", "left") else "<"
+    right = "<=" if closed in ("both", "right") else "<"
+    if upper is None:
+        return "any Y" if lower is None else f"Y {left.replace('<', '>')} {limit(lower, 'lower')}"
+    below = f"Y {right} {limit(upper, 'upper')}"
+    return below if lower is None else f"{limit(lower, 'lower')} {left} {below}"

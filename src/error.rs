@@ -1,0 +1,69 @@
+//! Everything that can go wrong, worded for the person who has to fix it.
+
+use std::fmt;
+
+/// The result of every fallible call in this crate.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// An index into an array, printed the way it would be typed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Index(pub Vec<usize>);
+
+impl fmt::Display for Index {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts: Vec<String> = self.0.iter().map(usize::to_string).collect();
+        match &parts[..] {
+            [] => write!(f, "index 0"),
+            [only] => write!(f, "index {only}"),
+            _ => write!(f, "index ({})", parts.join(", ")),
+        }
+    }
+}
+
+/// Why a call was refused.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An argument is outside its domain.
+    #[error("{0}")]
+    Invalid(String),
+    /// The values of one column, such as one time of a curve, cannot be summarised.
+    #[error("{problem} at {index}; {advice}")]
+    Column {
+        /// What is wrong.
+        problem: String,
+        /// Where it is, as an index over the axes that `problem` speaks of.
+        index: Index,
+        /// The flat position of the column.
+        column: usize,
+        /// What to do about it.
+        advice: &'static str,
+    },
+    /// The allocator refused a buffer.
+    #[error("cannot allocate {bytes} bytes; pass fewer values at a time")]
+    OutOfMemory {
+        /// The size of the buffer.
+        bytes: usize,
+    },
+}
+
+/// Returns [`Error::Invalid`] with a formatted message unless the condition holds.
+macro_rules! ensure {
+    ($condition:expr, $($message:tt)+) => {
+        let holds: bool = $condition;
+        if !holds {
+            return Err($crate::Error::Invalid(format!($($message)+)));
+        }
+    };
+}
+pub(crate) use ensure;
+
+/// Looks up an option by its name, listing the names if there is no such option.
+pub(crate) fn choose<T: Copy>(option: &str, name: &str, choices: &[(&str, T)]) -> Result<T> {
+    let found = choices.iter().find(|(known, _)| *known == name);
+    found.map(|&(_, choice)| choice).ok_or_else(|| {
+        let names: Vec<String> = choices.iter().map(|(n, _)| format!("{n:?}")).collect();
+        let names = names.join(", ");
+        Error::Invalid(format!("{option} must be one of {names}, not {name:?}"))
+    })
+}

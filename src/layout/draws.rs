@@ -1,0 +1,201 @@
+//! A borrowed array with some of its axes marked as draws.
+
+use super::Matrix;
+use super::axes::Axes;
+use crate::error::{Index, ensure};
+use crate::runtime::memory::Scratch;
+use crate::runtime::threads::pieces;
+use crate::{Element, Error, Result};
+
+/// The most values that one call takes. Only a broadcast view or a memory map gets this large.
+pub const MAX_VALUES: u64 = 1 << 38;
+
+/// An array of any layout, read in place as rows (the draws) by columns (everything else).
+/// Both are counted in C order.
+#[derive(Clone, Debug)]
+pub struct Draws<'a, T> {
+    data: &'a [T],
+    origin: usize,
+    shape: Vec<usize>,
+    /// Bit `i` is set if axis `i` holds draws.
+    draw_axes: u64,
+    rows: Axes,
+    columns: Axes,
+}
+
+impl<'a, T: Element> Draws<'a, T> {
+    /// Views `data` as `rows` draws of `columns` values, one draw after another.
+    pub fn from_rows(data: &'a [T], rows: usize, columns: usize) -> Result<Self> {
+        Self::strided(data, &[rows, columns], &[columns as isize, 1], &[0])
+    }
+
+    /// Views `data` as draws of one quantity.
+    pub fn from_slice(data: &'a [T]) -> Result<Self> {
+        Self::strided(data, &[data.len()], &[1], &[0])
+    }
+
+    /// Views `data` through strides, counted in elements and of any sign. `data` starts at the
+    /// lowest address that the view reaches.
+    pub fn strided(
+        data: &'a [T],
+        shape: &[usize],
+        strides: &[isize],
+        draw_axes: &[usize],
+    ) -> Result<Self> {
+        let dimensions = shape.len();
+        ensure!(
+            dimensions == strides.len() && dimensions <= 64,
+            "an array needs one stride for each of at most 64 axes"
+        );
+        ensure!(
+            draw_axes.iter().all(|&axis| axis < dimensions),
+            "draw axes {draw_axes:?} do not fit an array with {dimensions} axes"
+        );
+        let size = (shape.iter()).fold(1, |size: u64, &len| size.saturating_mul(len.max(1) as u64));
+        ensure!(
+            size <= MAX_VALUES,
+            "an array of shape {shape:?} is over the limit of 2^38 values for one call; \
+             pass it in parts"
+        );
+        let (origin, span) = Self::extent(shape, strides);
+        ensure!(
+            span <= data.len(),
+            "shape {shape:?} with strides {strides:?} needs {span} values, not {}",
+            data.len()
+        );
+        let draw_axes = draw_axes.iter().fold(0, |bits, axis| bits | 1 << axis);
+        let group = |draws: u64| {
+            let axes = (0..dimensions).filter(|axis| draw_axes >> axis & 1 == draws);
+            Axes::new(axes.map(|axis| (shape[axis], strides[axis])))
+        };
+        Ok(Self {
+            data,
+            origin,
+            shape: shape.to_vec(),
+            draw_axes,
+            rows: group(1),
+            columns: group(0),
+        })
+    }
+
+    /// How many elements a view reaches before its first one, and how many it spans in all.
+    pub(crate) fn extent(shape: &[usize], strides: &[isize]) -> (usize, usize) {
+        if shape.contains(&0) {
+            return (0, 0);
+        }
+        let (mut before, mut span) = (0usize, 1usize);
+        for (len, stride) in shape.iter().zip(strides) {
+            let reach = (len - 1).saturating_mul(stride.unsigned_abs());
+            span = span.saturating_add(reach);
+            before = before.saturating_add(if *stride < 0 { reach } else { 0 });
+        }
+        (before, span)
+    }
+
+    /// The number of draws.
+    pub fn rows(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// The number of values in each draw.
+    pub fn columns(&self) -> usize {
+        self.columns.len()
+    }
+
+    /// The number of values in all.
+    pub fn size(&self) -> usize {
+        self.rows() * self.columns()
+    }
+
+    /// The matrix whose lines are the draws.
+    pub(crate) fn by_row(&self) -> Matrix<'_, T> {
+        Matrix::new(self.data, self.origin, &self.rows, &self.columns)
+    }
+
+    /// The matrix whose lines are the columns.
+    pub(crate) fn by_column(&self) -> Matrix<'_, T> {
+        Matrix::new(self.data, self.origin, &self.columns, &self.rows)
+    }
+
+    /// The same array with only these rows, which ascend.
+    pub(crate) fn with_rows(&self, rows: Vec<usize>) -> Self {
+        let mut view = self.clone();
+        view.rows.keep(rows);
+        view
+    }
+
+    /// The same array with only these columns, which ascend.
+    pub(crate) fn with_columns(&self, columns: Vec<usize>) -> Self {
+        let mut view = self.clone();
+        view.columns.keep(columns);
+        view
+    }
+
+    pub(crate) fn require_values(&self) -> Result<()> {
+        ensure!(
+            self.size() > 0,
+            "there are no draws: the array is empty, with shape {:?}",
+            self.shape
+        );
+        Ok(())
+    }
+
+    /// The index of a value in the caller's array, or of a whole column among the other axes.
+    fn index(&self, row: Option<usize>, column: usize) -> Index {
+        let mut rest = [
+            Some(self.columns.original(column)),
+            row.map(|row| self.rows.original(row)),
+        ];
+        let mut index = Vec::new();
+        for (axis, len) in self.shape.iter().enumerate().rev() {
+            if let Some(rest) = &mut rest[(self.draw_axes >> axis & 1) as usize] {
+                index.insert(0, *rest % len);
+                *rest /= len;
+            }
+        }
+        Index(index)
+    }
+
+    /// An error about a whole column.
+    pub(crate) fn column_error(&self, column: usize, problem: &str, advice: &'static str) -> Error {
+        Error::Column {
+            problem: problem.into(),
+            index: self.index(None, column),
+            column: self.columns.original(column),
+            advice,
+        }
+    }
+
+    /// An error that says how many values are `bad` and where the earliest draw has one.
+    pub(crate) fn value_error(
+        &self,
+        bad: impl Fn(T) -> bool,
+        kind: &str,
+        advice: &'static str,
+    ) -> Error {
+        let (mut count, mut first) = (0, (usize::MAX, usize::MAX));
+        let scratch = &mut Scratch::default();
+        for rows in pieces(0..self.rows(), 1024) {
+            for columns in pieces(0..self.columns(), 16) {
+                let tile = (self.by_column()).tile(columns.clone(), rows.clone(), scratch);
+                for (column, run) in columns.zip(tile.lines()) {
+                    count += run.iter().filter(|&&value| bad(value)).count();
+                    if let Some(row) = run.iter().position(|&value| bad(value)) {
+                        first = first.min((rows.start + row, column));
+                    }
+                }
+            }
+        }
+        let problem = match count {
+            0 => return Error::Invalid("the draws changed while they were being read".into()),
+            1 => format!("1 value is {kind},"),
+            _ => format!("{count} values are {kind}, the first"),
+        };
+        Error::Column {
+            problem,
+            index: self.index(Some(first.0), first.1),
+            column: self.columns.original(first.1),
+            advice,
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! Cuts a strided array into tiles whose lines are plain slices.
+
+use std::ops::Range;
+
+use super::axes::Axes;
+use crate::kernels::gather::{Strided, gather};
+use crate::kernels::network::Lanes;
+use crate::kernels::tally::tally_run;
+use crate::kernels::tile::Tile;
+use crate::runtime::memory::{self, CACHE_LINE, Scratch};
+use crate::runtime::threads::{self, pieces};
+use crate::{Element, Result};
+
+/// A tile that has to be copied is this large, to stay in the first-level cache.
+const COPIED_TILE_BYTES: usize = 16 * 1024;
+
+/// A rectangle of a [`Matrix`].
+#[derive(Clone, Debug)]
+pub(crate) struct Block {
+    pub lines: Range<usize>,
+    pub items: Range<usize>,
+}
+
+impl Block {
+    /// Every pairing of a range of lines with a range of items, the items varying fastest.
+    pub fn grid(lines: &[Range<usize>], items: &[Range<usize>]) -> Vec<Self> {
+        let pairs = lines.iter().flat_map(|lines| {
+            items.iter().map(|items| Self {
+                lines: lines.clone(),
+                items: items.clone(),
+            })
+        });
+        pairs.collect()
+    }
+}
+
+/// The draws as lines of items: either rows of columns or columns of rows.
+#[derive(Clone, Copy)]
+pub(crate) struct Matrix<'a, T> {
+    data: &'a [T],
+    origin: isize,
+    lines: &'a Axes,
+    items: &'a Axes,
+}
+
+impl<'a, T: Element> Matrix<'a, T> {
+    /// Values in a cache line, which is also the widest vector.
+    pub const LINE: usize = CACHE_LINE / size_of::<T>();
+
+    pub(super) fn new(data: &'a [T], origin: usize, lines: &'a Axes, items: &'a Axes) -> Self {
+        Self {
+            data,
+            origin: origin as isize,
+            lines,
+            items,
+        }
+    }
+
+    /// Whether the items of a line lie side by side, for at least a vector's worth.
+    pub fn is_contiguous(&self) -> bool {
+        self.items.stride() == 1 && self.items.run_len() >= Self::LINE
+    }
+
+    /// Whether a step along a line moves less far in memory than a step to the next line.
+    pub fn follows_memory(&self) -> bool {
+        let step = |axes: &Axes| axes.stride().unsigned_abs();
+        self.lines.len() == 1 || (self.items.len() > 1 && step(self.items) <= step(self.lines))
+    }
+
+    /// Cuts the matrix into blocks for threads. A block has at most `max_items` items a line.
+    pub fn blocks(&self, work: usize, max_items: usize) -> Vec<Block> {
+        let (lines, items) = (self.lines.len(), self.items.len());
+        let tasks = threads::tasks_for(work);
+        let strips = items.div_ceil(max_items).max(1);
+        let lines = threads::split(lines, tasks.div_ceil(strips), 1);
+        let strips = strips.max(tasks / lines.len().max(1));
+        Block::grid(&lines, &threads::split(items, strips, Self::LINE))
+    }
+
+    /// One tile, borrowed where the layout allows it and copied to `scratch` where not.
+    /// Neither range may be empty.
+    #[inline]
+    pub fn tile<'t>(
+        &self,
+        lines: Range<usize>,
+        items: Range<usize>,
+        scratch: &'t mut Scratch<T>,
+    ) -> Tile<'t, T>
+    where
+        'a: 't,
+    {
+        let (height, width) = (lines.len(), items.len());
+        if self.items.stride() == 1 || width == 1 {
+            let line = self.lines.first_run(lines.clone());
+            let item = self.items.first_run(items.clone());
+            if (line.len, item.len) == (height, width) {
+                let start = self.origin + line.offset + item.offset;
+                return Tile::new(self.data, start, self.lines.stride(), height, width);
+            }
+        }
+        // An odd number of cache lines keeps the copy's lines in different cache sets.
+        let stride = (width.div_ceil(Self::LINE) | 1) * Self::LINE;
+        let copy = scratch.take(height * stride);
+        for line in self.lines.runs(lines.clone()) {
+            for item in self.items.runs(items.clone()) {
+                let source = Strided {
+                    data: self.data,
+                    start: self.origin + line.offset + item.offset,
+                    lines: (line.len, self.lines.stride()),
+                    items: (item.len, self.items.stride()),
+                };
+                let corner = (line.position - lines.start) * stride + item.position - items.start;
+                gather(source, &mut copy[corner..], stride);
+            }
+        }
+        Tile::new(copy, 0, stride as isize, height, width)
+    }
+
+    /// Visits a block in tiles of at most `shape` (lines, items), in the order of memory.
+    #[inline]
+    pub fn visit(
+        &self,
+        block: &Block,
+        shape: (usize, usize),
+        scratch: &mut Scratch<T>,
+        mut visitor: impl FnMut(Block, Tile<'_, T>) -> Result<()>,
+    ) -> Result<()> {
+        let mut visit = |lines: Range<usize>, items: Range<usize>| {
+            let tile = self.tile(lines.clone(), items.clone(), scratch);
+            visitor(Block { lines, items }, tile)
+        };
+        let mut lines = pieces(block.lines.clone(), shape.0);
+        let mut items = pieces(block.items.clone(), shape.1);
+        if self.follows_memory() {
+            lines.try_for_each(|l| items.clone().try_for_each(|i| visit(l.clone(), i)))
+        } else {
+            items.try_for_each(|i| lines.clone().try_for_each(|l| visit(l, i.clone())))
+        }
+    }
+
+    /// Lets `kernel` update one result for each line, given each tile and the items it covers.
+    pub fn fold_lines<R: Send + Sync>(
+        &self,
+        mut results: Vec<R>,
+        work: usize,
+        kernel: impl Fn(Range<usize>, Tile<'_, T>, &mut [R]) + Sync,
+    ) -> Result<Vec<R>> {
+        let size = (results.len().div_ceil(threads::tasks_for(work))).next_multiple_of(Self::LINE);
+        let tasks = pieces(0..results.len(), size).zip(results.chunks_mut(size));
+        threads::map(tasks.collect(), work, |scratch, (lines, results)| {
+            let items = 0..self.items.len();
+            let block = Block { lines, items };
+            self.visit(&block, self.wide_tiles(16), scratch, |at, tile| {
+                let results = &mut results[at.lines.start - block.lines.start..];
+                kernel(at.items, tile, &mut results[..at.lines.len()]);
+                Ok(())
+            })
+        })?;
+        Ok(results)
+    }
+
+    /// A copy of each of these lines without its NaN.
+    pub fn read_valid(&self, lines: Range<usize>, scratch: &mut Scratch<T>) -> Result<Vec<Vec<T>>> {
+        let items = 0..self.items.len();
+        let lists = lines.clone().map(|_| memory::with_capacity(items.len()));
+        let mut lists = lists.collect::<Result<Vec<Vec<T>>>>()?;
+        let block = Block { lines, items };
+        self.visit(&block, self.long_tiles(), scratch, |at, tile| {
+            for (run, list) in tile
+                .lines()
+                .zip(&mut lists[at.lines.start - block.lines.start..])
+            {
+                let start = list.len();
+                list.extend_from_slice(run);
+                if tally_run(&list[start..], T::LOWEST, T::HIGHEST).valid < run.len() {
+                    list.truncate(start);
+                    list.extend(run.iter().copied().filter(|value| !value.is_missing()));
+                }
+            }
+            Ok(())
+        })?;
+        Ok(lists)
+    }
+
+    /// The tile shape for a kernel that takes one line at a time and wants it long.
+    pub fn long_tiles(&self) -> (usize, usize) {
+        let values = COPIED_TILE_BYTES / size_of::<T>();
+        if self.follows_memory() {
+            let items = self.items.len().clamp(1, values);
+            (values / items, items)
+        } else {
+            (Self::LINE, values / Self::LINE)
+        }
+    }
+
+    /// The tile shape for a kernel that works down `lines` lines, a vector of items at a time.
+    pub fn wide_tiles(&self, lines: usize) -> (usize, usize) {
+        let values = COPIED_TILE_BYTES / size_of::<T>();
+        match (self.is_contiguous(), self.follows_memory()) {
+            (true, _) => (lines, 1024),
+            (false, true) => (lines, values / lines),
+            (false, false) => (values / 32, 32),
+        }
+    }
+
+    /// Loads some items of the given lines, one item to each lane. Spare lanes repeat the last.
+    pub fn load_lanes(
+        &self,
+        lines: impl ExactSizeIterator<Item = usize>,
+        items: Range<usize>,
+        lanes: &mut Lanes<T>,
+    ) {
+        let starts = lines.map(|line| self.origin + self.lines.offset(line));
+        let offset = |lane: usize| self.items.offset(items.start + lane.min(items.len() - 1));
+        lanes.load(self.data, starts, offset);
+    }
+}

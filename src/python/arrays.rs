@@ -1,0 +1,126 @@
+//! NumPy arrays, borrowed in place.
+
+use numpy::prelude::*;
+use numpy::{PyArray1, PyArrayDyn, PyUntypedArray};
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::{PyFloat, PyInt};
+
+use crate::{Draws, Element, Number, Numbers, Values};
+
+pub(super) type Array<'py> = Bound<'py, PyUntypedArray>;
+
+/// Evaluates `$body` with `$T` as the element type of `$array`.
+macro_rules! with_element {
+    ($array:expr, $T:ident => $body:expr) => {{
+        use $crate::python::arrays::{Kind, kind};
+        match kind($array)? {
+            Kind::F64 => {
+                type $T = f64;
+                $body
+            }
+            Kind::F32 => {
+                type $T = f32;
+                $body
+            }
+            Kind::I64 => {
+                type $T = i64;
+                $body
+            }
+            Kind::U64 => {
+                type $T = u64;
+                $body
+            }
+        }
+    }};
+}
+pub(super) use with_element;
+
+pub(super) enum Kind {
+    F64,
+    F32,
+    I64,
+    U64,
+}
+
+pub(super) fn kind(array: &Array<'_>) -> PyResult<Kind> {
+    let dtype = array.dtype();
+    match (dtype.kind(), dtype.itemsize()) {
+        (b'f', 8) => Ok(Kind::F64),
+        (b'f', 4) => Ok(Kind::F32),
+        (b'i', 8) => Ok(Kind::I64),
+        (b'u', 8) => Ok(Kind::U64),
+        _ => Err(PyTypeError::new_err(format!(
+            "cannot read {dtype} in place"
+        ))),
+    }
+}
+
+/// All the memory that `array` reaches, and its strides in elements.
+///
+/// rust-numpy's own views stop at 32 axes and take a global lock for each borrow.
+fn span<'a, T: Element + numpy::Element>(array: &'a Array<'_>) -> PyResult<(&'a [T], Vec<isize>)> {
+    let (size, shape) = (size_of::<T>() as isize, array.shape());
+    let strides: Vec<isize> = array.strides().iter().map(|bytes| bytes / size).collect();
+    let (before, len) = Draws::<T>::extent(shape, &strides);
+    if len == 0 {
+        return Ok((&[], strides));
+    }
+    let first = array.cast::<PyArrayDyn<T>>()?.data();
+    let whole = |(len, bytes): (&usize, &isize)| *len == 1 || bytes % size == 0;
+    if !first.is_aligned() || !shape.iter().zip(array.strides()).all(whole) {
+        return Err(PyTypeError::new_err("expected an aligned native array"));
+    }
+    // SAFETY: the type and alignment were just checked. The range runs from the array's lowest
+    // element to its highest, so it lies in the one buffer that `array` keeps alive for `'a`.
+    // Python cannot promise that no other thread writes there. Every bit pattern is a valid `T`
+    // and all indexing is checked, so a write can change the answer and nothing else.
+    let data = unsafe { std::slice::from_raw_parts(first.sub(before), len) };
+    Ok((data, strides))
+}
+
+pub(super) fn draws<'a, T: Element + numpy::Element>(
+    array: &'a Array<'_>,
+    axes: &[usize],
+) -> PyResult<Draws<'a, T>> {
+    let (data, strides) = span(array)?;
+    Ok(Draws::strided(data, array.shape(), &strides, axes)?)
+}
+
+/// The values of a C-contiguous array.
+pub(super) fn flat<'a, T: Element + numpy::Element>(array: &'a Array<'_>) -> PyResult<&'a [T]> {
+    if !array.is_c_contiguous() {
+        return Err(PyTypeError::new_err("expected a contiguous array"));
+    }
+    Ok(span(array)?.0)
+}
+
+/// A Python number, or a C-contiguous array.
+pub(super) fn numbers<'a>(object: &'a Bound<'_, PyAny>) -> PyResult<Numbers<'a>> {
+    if let Ok(float) = object.cast::<PyFloat>() {
+        return Ok(float.value().into());
+    }
+    if object.is_instance_of::<PyInt>() {
+        return Ok(Numbers::One(Number::Integer(object.extract()?)));
+    }
+    let array = object.cast::<PyUntypedArray>()?;
+    Ok(match kind(array)? {
+        Kind::I64 => Numbers::Signed(flat(array)?),
+        Kind::U64 => Numbers::Unsigned(flat(array)?),
+        Kind::F64 | Kind::F32 => Numbers::Floats(flat(array)?),
+    })
+}
+
+pub(super) fn array<T: numpy::Element>(py: Python<'_>, values: Vec<T>) -> Bound<'_, PyAny> {
+    PyArray1::from_vec(py, values).into_any()
+}
+
+pub(super) fn quantile_array<T: numpy::Element>(
+    py: Python<'_>,
+    values: Values<T>,
+) -> Bound<'_, PyAny> {
+    match values {
+        Values::Selected(values) => array(py, values),
+        Values::Interpolated(values) => array(py, values),
+    }
+}

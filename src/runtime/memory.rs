@@ -1,0 +1,63 @@
+//! Allocation that reports failure instead of aborting the process, for buffers that grow with
+//! the input.
+
+use crate::{Error, Result};
+
+pub(crate) const CACHE_LINE: usize = 64;
+
+pub(crate) fn reserve<T>(values: &mut Vec<T>, more: usize) -> Result<()> {
+    values.try_reserve(more).map_err(|_| Error::OutOfMemory {
+        bytes: more.saturating_mul(size_of::<T>()),
+    })
+}
+
+pub(crate) fn with_capacity<T>(capacity: usize) -> Result<Vec<T>> {
+    let mut values = Vec::new();
+    reserve(&mut values, capacity)?;
+    Ok(values)
+}
+
+pub(crate) fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
+    let mut values = with_capacity(len)?;
+    values.resize(len, value);
+    Ok(values)
+}
+
+pub(crate) fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
+    let mut values = with_capacity(items.len())?;
+    values.extend(items);
+    Ok(values)
+}
+
+pub(crate) fn append<T: Copy>(values: &mut Vec<T>, more: &[T]) -> Result<()> {
+    reserve(values, more.len())?;
+    values.extend_from_slice(more);
+    Ok(())
+}
+
+/// Joins the parts, growing the first in place.
+pub(crate) fn concat<T: Copy>(mut parts: Vec<Vec<T>>) -> Result<Vec<T>> {
+    let mut whole = parts.first_mut().map(std::mem::take).unwrap_or_default();
+    reserve(&mut whole, parts.iter().map(Vec::len).sum())?;
+    for part in parts {
+        whole.extend_from_slice(&part);
+    }
+    Ok(whole)
+}
+
+/// Reusable scratch of cache size that starts on a cache line, so no vector straddles two.
+#[derive(Default)]
+pub(crate) struct Scratch<T>(Vec<T>);
+
+impl<T: Copy + Default> Scratch<T> {
+    /// Room for `len` values. The contents last until a call asks for more room than any before.
+    #[inline]
+    pub(crate) fn take(&mut self, len: usize) -> &mut [T] {
+        let padded = len + CACHE_LINE / size_of::<T>();
+        if self.0.len() < padded {
+            self.0 = vec![T::default(); padded];
+        }
+        let skip = self.0.as_ptr().addr().wrapping_neg() % CACHE_LINE / size_of::<T>();
+        &mut self.0[skip..skip + len]
+    }
+}

@@ -1,0 +1,46 @@
+//! Interval probabilities of a distribution on finitely many values.
+//!
+//! A difference of running totals would lose a small atom that lies among large ones. A binary
+//! tree of partial sums answers in the same O(log n) by adding alone.
+
+use crate::error::ensure;
+use crate::runtime::{memory, threads};
+use crate::{Element, Result, Target};
+
+/// One query costs about this many comparisons.
+const WORK: usize = 400;
+
+/// The partial sums of `masses`: node `i` is the sum of nodes `2i` and `2i + 1`, and the masses
+/// are the second half.
+pub fn mass_tree(masses: &[f64]) -> Result<Vec<f64>> {
+    let mut tree = memory::filled(0.0, 2 * masses.len())?;
+    tree[masses.len()..].copy_from_slice(masses);
+    for node in (1..masses.len()).rev() {
+        tree[node] = tree[2 * node] + tree[2 * node + 1];
+    }
+    Ok(tree)
+}
+
+/// The probability of each cell of `target`, given ascending `values` and their [`mass_tree`].
+pub fn atom_probability<T: Element>(
+    values: &[T],
+    tree: &[f64],
+    target: &Target<'_>,
+) -> Result<Vec<f64>> {
+    let len = values.len();
+    ensure!(len > 0 && tree.len() == 2 * len, "each atom needs one mass");
+    threads::tabulate(memory::filled(0.0, target.cells())?, WORK, |cell| {
+        let (first, last) = target.interval(cell).bounds::<T>().within();
+        let mut from = len + values.partition_point(|&value| value < first);
+        let mut to = len + values.partition_point(|&value| value <= last);
+        if (from, to) == (len, 2 * len) {
+            return Ok(1.0);
+        }
+        let mut mass = 0.0;
+        while from < to {
+            mass += tree[from] * (from % 2) as f64 + tree[to - 1] * (to % 2) as f64;
+            (from, to) = (from.div_ceil(2), to / 2);
+        }
+        Ok(mass.min(1.0))
+    })
+}

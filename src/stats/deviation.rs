@@ -1,0 +1,95 @@
+//! The largest scaled distance of each curve from a centre.
+
+use super::moments::{Summary, infinite_error, summarise};
+use super::pointwise::require_center;
+use crate::error::ensure;
+use crate::kernels::deviation::raise_maxima;
+use crate::runtime::memory;
+use crate::{Draws, Element, Error, NanPolicy, Number, Result};
+
+/// For each draw, the maximum over columns of `|value - center| / scale`.
+///
+/// A column with scale 0 is left out, and is an error unless every draw equals its centre.
+pub fn max_deviation<T: Element>(
+    draws: &Draws<'_, T>,
+    center: &[f64],
+    scale: &[f64],
+) -> Result<Vec<f64>> {
+    draws.require_values()?;
+    require_center(draws, center)?;
+    require_scale(draws, scale)?;
+    let mut center = center.to_vec();
+    let unscaled: Vec<usize> = (0..scale.len()).filter(|&c| scale[c] == 0.0).collect();
+    if !unscaled.is_empty() {
+        let summaries = summarise(&draws.with_columns(unscaled.clone()))?;
+        for (column, summary) in unscaled.into_iter().zip(summaries) {
+            if !summary.mean.is_finite() {
+                return Err(not_finite_error(draws));
+            }
+            let constant = constant_on::<T>(center[column], &summary);
+            center[column] = constant.ok_or_else(|| zero_scale_error(draws, column))?;
+        }
+    }
+    maxima(draws, &center, scale)
+}
+
+pub(crate) fn require_scale<T: Element>(draws: &Draws<'_, T>, scale: &[f64]) -> Result<()> {
+    let (len, columns) = (scale.len(), draws.columns());
+    ensure!(
+        len == columns,
+        "scale has {len} values for {columns} columns"
+    );
+    match scale.iter().position(|s| !(0.0..f64::INFINITY).contains(s)) {
+        Some(column) => Err(draws.column_error(
+            column,
+            &format!("the scale is {}", scale[column]),
+            "it must be finite and not negative",
+        )),
+        None => Ok(()),
+    }
+}
+
+/// The value of a column whose every draw equals `center`, at the precision of the draws.
+pub(crate) fn constant_on<T: Element>(center: f64, summary: &Summary) -> Option<f64> {
+    let (below, above) = T::neighbours(Number::Float(center));
+    let center = below.filter(|_| below == above).map(T::to_f64);
+    summary.constant.filter(|&value| Some(value) == center)
+}
+
+pub(crate) fn zero_scale_error<T: Element>(draws: &Draws<'_, T>, column: usize) -> Error {
+    draws.column_error(
+        column,
+        "the scale is 0 but draws differ from the center",
+        "pass a scale that is positive there, or leave that time out",
+    )
+}
+
+/// Names the NaN among the draws or, if there is none, the infinities.
+pub(crate) fn not_finite_error<T: Element>(draws: &Draws<'_, T>) -> Error {
+    match NanPolicy::Raise.permit(draws, true) {
+        Err(error @ Error::Column { .. }) => error,
+        _ => infinite_error(draws, "a deviation needs finite curves"),
+    }
+}
+
+/// The maxima, given that the draws equal `center` wherever `scale` is 0.
+pub(crate) fn maxima<T: Element>(
+    draws: &Draws<'_, T>,
+    center: &[f64],
+    scale: &[f64],
+) -> Result<Vec<f64>> {
+    let divisors = memory::collect(scale.iter().map(|&s| if s == 0.0 { 1.0 } else { s }))?;
+    let maxima = memory::filled(0.0, draws.rows())?;
+    let maxima = (draws.by_row()).fold_lines(maxima, 3 * draws.size(), |items, tile, maxima| {
+        raise_maxima(tile, &center[items.clone()], &divisors[items], maxima);
+    })?;
+    let Some(row) = maxima.iter().position(|maximum| maximum.is_infinite()) else {
+        return Ok(maxima);
+    };
+    Err(match not_finite_error(draws) {
+        error @ Error::Column { .. } => error,
+        _ => Error::Invalid(format!(
+            "the deviation of draw {row} overflows; rescale the curves or use a larger scale"
+        )),
+    })
+}

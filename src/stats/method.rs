@@ -1,0 +1,105 @@
+//! Quantile definitions: where a probability falls among sorted values.
+
+use std::str::FromStr;
+
+use crate::error::choose;
+use crate::{Element, Error, Result, nearest_rank};
+
+/// A definition of the sample quantile.
+///
+/// All but `NearestRank` go by NumPy's names and round as NumPy does. The first nine of those are
+/// types 1 to 9 of Hyndman and Fan (1996).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names are the documentation")]
+pub enum Method {
+    #[default]
+    NearestRank,
+    InvertedCdf,
+    AveragedInvertedCdf,
+    ClosestObservation,
+    InterpolatedInvertedCdf,
+    Hazen,
+    Weibull,
+    Linear,
+    MedianUnbiased,
+    NormalUnbiased,
+    Lower,
+    Higher,
+    Midpoint,
+    Nearest,
+}
+
+impl FromStr for Method {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let choices = [
+            ("nearest_rank", Self::NearestRank),
+            ("inverted_cdf", Self::InvertedCdf),
+            ("averaged_inverted_cdf", Self::AveragedInvertedCdf),
+            ("closest_observation", Self::ClosestObservation),
+            ("interpolated_inverted_cdf", Self::InterpolatedInvertedCdf),
+            ("hazen", Self::Hazen),
+            ("weibull", Self::Weibull),
+            ("linear", Self::Linear),
+            ("median_unbiased", Self::MedianUnbiased),
+            ("normal_unbiased", Self::NormalUnbiased),
+            ("lower", Self::Lower),
+            ("higher", Self::Higher),
+            ("midpoint", Self::Midpoint),
+            ("nearest", Self::Nearest),
+        ];
+        choose("method", name, &choices)
+    }
+}
+
+impl Method {
+    /// Whether the quantile can lie between two draws.
+    pub fn interpolates(self) -> bool {
+        use Method::*;
+        !matches!(
+            self,
+            NearestRank | InvertedCdf | ClosestObservation | Lower | Higher | Nearest
+        )
+    }
+
+    /// The position of probability `p` among `n >= 1` sorted values, counted from 0.
+    /// A fraction lies that far between two values.
+    pub fn position(self, p: f64, n: usize) -> f64 {
+        let size = n as f64;
+        let (linear, step) = ((size - 1.0) * p, size * p - 1.0);
+        let plotting = |a: f64, b: f64| size * p + (a + p * (1.0 - a - b)) - 1.0;
+        let position = match self {
+            Self::NearestRank => (nearest_rank(p, n) - 1) as f64,
+            Self::InvertedCdf => step.ceil(),
+            Self::AveragedInvertedCdf if step.fract() == 0.0 => step + 0.5,
+            Self::AveragedInvertedCdf => step.ceil(),
+            Self::ClosestObservation => (size * p).round_ties_even() - 1.0,
+            Self::InterpolatedInvertedCdf => plotting(0.0, 1.0),
+            Self::Hazen => plotting(0.5, 0.5),
+            Self::Weibull => plotting(0.0, 0.0),
+            Self::Linear => linear,
+            Self::MedianUnbiased => plotting(1.0 / 3.0, 1.0 / 3.0),
+            Self::NormalUnbiased => plotting(0.375, 0.375),
+            Self::Lower => linear.floor(),
+            Self::Higher => linear.ceil(),
+            Self::Midpoint => (linear.floor() + linear.ceil()) / 2.0,
+            Self::Nearest => linear.round_ties_even(),
+        };
+        position.clamp(0.0, size - 1.0)
+    }
+}
+
+/// The value `fraction` of the way from `low` to `high`. Between opposite infinities it is NaN.
+pub(crate) fn interpolate<T: Element>(low: T, high: T, fraction: f64) -> f64 {
+    let (start, end, distance) = (low.to_f64(), high.to_f64(), high.minus(low));
+    if fraction == 0.0 || low == high {
+        start
+    } else if !distance.is_finite() {
+        start * (1.0 - fraction) + end * fraction
+    } else if fraction < 0.5 {
+        start + distance * fraction
+    } else {
+        end - distance * (1.0 - fraction)
+    }
+}

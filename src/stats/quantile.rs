@@ -1,0 +1,147 @@
+//! Quantiles of each column.
+
+use super::method::interpolate;
+use crate::error::ensure;
+use crate::runtime::memory;
+use crate::select::select;
+use crate::{Draws, Element, Method, NanPolicy, Result};
+
+/// Quantiles as rows of columns, one row for each probability.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Values<T> {
+    /// Draws themselves, from a method that does not interpolate.
+    Selected(Vec<T>),
+    /// Values between draws.
+    Interpolated(Vec<f64>),
+}
+
+impl<T: Element> Values<T> {
+    /// The values as `f64`.
+    pub fn into_f64(self) -> Vec<f64> {
+        match self {
+            Self::Selected(values) => values.into_iter().map(T::to_f64).collect(),
+            Self::Interpolated(values) => values,
+        }
+    }
+}
+
+/// Probabilities under one definition.
+#[derive(Clone, Copy)]
+pub(crate) struct Request<'a> {
+    pub probabilities: &'a [f64],
+    pub method: Method,
+}
+
+impl Request<'_> {
+    /// The mean of the middle two.
+    pub const MEDIAN: Self = Self {
+        probabilities: &[0.5],
+        method: Method::Linear,
+    };
+
+    fn ranks_per_quantile(&self) -> usize {
+        1 + usize::from(self.method.interpolates())
+    }
+}
+
+/// The quantiles of each column. With no `nan_policy`, a column that has a NaN gives NaN.
+///
+/// ```
+/// use drawband::{Draws, Method, NanPolicy, Values, quantiles};
+///
+/// let draws = Draws::from_slice(&[7.0, 4.0, 8.0, 5.0])?;
+/// let found = quantiles(&draws, &[0.25, 0.75], Method::NearestRank, Some(NanPolicy::Raise))?;
+/// assert_eq!(found, Values::Selected(vec![4.0, 7.0]));
+/// # Ok::<(), drawband::Error>(())
+/// ```
+pub fn quantiles<T: Element>(
+    draws: &Draws<'_, T>,
+    probabilities: &[f64],
+    method: Method,
+    nan_policy: Option<NanPolicy>,
+) -> Result<Values<T>> {
+    for p in probabilities {
+        ensure!(
+            (0.0..=1.0).contains(p),
+            "q must be between 0 and 1, not {p}; for the 95th percentile pass 0.95"
+        );
+    }
+    let request = Request {
+        probabilities,
+        method,
+    };
+    let ([mut values], valid) = answer(draws, [request])?;
+    match (nan_policy, &mut values) {
+        (Some(policy), _) => policy.permit_counts(draws, &valid)?,
+        (None, Values::Selected(values)) => propagate(values, &valid, draws.rows()),
+        (None, Values::Interpolated(values)) => propagate(values, &valid, draws.rows()),
+    }
+    Ok(values)
+}
+
+fn propagate<T: Element>(values: &mut [T], valid: &[usize], rows: usize) {
+    for (value, &valid) in values.iter_mut().zip(valid.iter().cycle()) {
+        if valid < rows {
+            *value = T::NAN.unwrap_or(*value);
+        }
+    }
+}
+
+/// The median of each column, leaving out NaN.
+pub(crate) fn medians<T: Element>(draws: &Draws<'_, T>) -> Result<Vec<f64>> {
+    let ([medians], _) = answer(draws, [Request::MEDIAN])?;
+    Ok(medians.into_f64())
+}
+
+/// Answers several requests from one selection, leaving out NaN. Also returns how many values of
+/// each column are not NaN.
+pub(crate) fn answer<T: Element, const N: usize>(
+    draws: &Draws<'_, T>,
+    requests: [Request<'_>; N],
+) -> Result<([Values<T>; N], Vec<usize>)> {
+    draws.require_values()?;
+    ensure!(
+        !requests[0].probabilities.is_empty(),
+        "no probability or level was given"
+    );
+    let selection = select(draws, &|n, ranks| {
+        for request in requests {
+            for &p in request.probabilities {
+                let position = request.method.position(p, n);
+                let around = [position as usize, position.ceil() as usize];
+                ranks.extend(&around[..request.ranks_per_quantile()]);
+            }
+        }
+    })?;
+    let columns = selection
+        .values
+        .chunks(selection.values.len() / draws.columns());
+    let mut answers = [const { Values::Selected(Vec::new()) }; N];
+    let mut next = 0;
+    for (request, answer) in requests.iter().zip(&mut answers) {
+        let len = request.probabilities.len() * draws.columns();
+        *answer = match request.method.interpolates() {
+            true => Values::Interpolated(memory::with_capacity(len)?),
+            false => Values::Selected(memory::with_capacity(len)?),
+        };
+        for &p in request.probabilities {
+            let fraction = |n: usize| request.method.position(p, n.max(1)).fract();
+            let usual = fraction(draws.rows());
+            match answer {
+                Values::Selected(values) => values.extend(columns.clone().map(|ranks| ranks[next])),
+                Values::Interpolated(values) => {
+                    values.extend(columns.clone().zip(&selection.valid).map(|(ranks, &n)| {
+                        let fraction = if n == draws.rows() {
+                            usual
+                        } else {
+                            fraction(n)
+                        };
+                        interpolate(ranks[next], ranks[next + 1], fraction)
+                    }));
+                }
+            }
+            next += request.ranks_per_quantile();
+        }
+    }
+    Ok((answers, selection.valid))
+}
