@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use fearless_simd::{Simd, SimdBase, SimdElement};
+use fearless_simd::{Simd, SimdBase, SimdElement, SimdIntElement};
 
 /// A limit as the caller gave it. Integers stay integers, so that they compare exactly.
 #[derive(Clone, Copy, Debug)]
@@ -50,13 +50,15 @@ impl fmt::Display for Number {
 }
 
 /// The type of a draw: `f32`, `f64`, `i64` or `u64`.
-pub trait Element: SimdElement<Mask: Into<i64>> + Send + Sync + 'static {
+pub trait Element: SimdElement<Mask: SimdIntElement + Into<i64>> + Send + Sync + 'static {
     /// The widest vector of this type at a vector level.
     type Vector<S: Simd>: SimdBase<S, Element = Self>;
     /// No value is smaller.
     const LOWEST: Self;
     /// No value is larger.
     const HIGHEST: Self;
+    /// Subtracting from this reverses the order of all values, and doing so twice changes nothing.
+    const MIRROR: Self;
     /// NaN, for the types that have one.
     const NAN: Option<Self>;
 
@@ -91,6 +93,7 @@ macro_rules! float_element {
             type Vector<S: Simd> = S::$vector;
             const LOWEST: Self = <$type>::NEG_INFINITY;
             const HIGHEST: Self = <$type>::INFINITY;
+            const MIRROR: Self = -0.0;
             const NAN: Option<Self> = Some(<$type>::NAN);
 
             fn successor(self) -> Option<Self> {
@@ -128,6 +131,7 @@ macro_rules! integer_element {
             type Vector<S: Simd> = S::$vector;
             const LOWEST: Self = <$type>::MIN;
             const HIGHEST: Self = <$type>::MAX;
+            const MIRROR: Self = !0;
             const NAN: Option<Self> = None;
 
             fn successor(self) -> Option<Self> {

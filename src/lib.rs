@@ -22,6 +22,8 @@ mod rank;
 mod runtime;
 mod select;
 mod stats;
+#[cfg(test)]
+mod testing;
 
 pub use element::{Element, Number};
 pub use error::{Error, Index, Result};

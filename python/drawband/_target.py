@@ -75,7 +75,9 @@ def spread(values: Any, shape: Shape, order: Shape | None = None) -> Any:
     """An array as one value for each cell of `shape`. Anything else stands for every cell."""
     if not isinstance(values, np.ndarray):
         return values
-    return np.broadcast_to(values, shape).transpose(order).ravel()
+    if values.shape != shape:
+        values = np.broadcast_to(values, shape)
+    return (values if order is None else values.transpose(order)).ravel()
 
 
 def describe(lower: Limit, upper: Limit, closed: Closed) -> str:

@@ -1,49 +1,140 @@
-//! The largest scaled distance of each row from a centre.
+//! The largest scaled distance of each draw from a centre.
 
 use fearless_simd::{dispatch, prelude::*};
 
-use super::prefetch;
-use super::tile::{Tile, covering, widened};
+use super::tile::{Tile, covering, load};
+use super::{AHEAD, prefetch};
 use crate::Element;
 use crate::runtime::simd::level;
 
-/// Raises each row's maximum to `|value - center| / scale`, or to infinity if that is NaN.
+/// Rows that share each load of the centre and scale.
+const ROWS: usize = 4;
+
+/// The centre and the positive scale of each column.
+#[derive(Clone, Copy)]
+pub(crate) struct Reference<'a> {
+    pub center: &'a [f64],
+    pub scale: &'a [f64],
+    /// 1 / `scale`, if no scale is so extreme that this or a product with it is unsafe.
+    pub inverse: Option<&'a [f64]>,
+}
+
+/// Raises each draw's maximum to `|value - center| / scale`, or to infinity if that is NaN.
 pub(crate) fn raise_maxima<T: Element>(
     tile: Tile<'_, T>,
-    center: &[f64],
-    scale: &[f64],
+    lines_are_rows: bool,
+    reference: Reference<'_>,
     maxima: &mut [f64],
 ) {
-    dispatch!(level(), simd => raise(simd, tile, center, scale, maxima));
+    dispatch!(level(), simd => raise(simd, tile, lines_are_rows, reference, maxima));
 }
 
 #[inline(always)]
 fn raise<T: Element, S: Simd>(
     simd: S,
     tile: Tile<'_, T>,
-    center: &[f64],
-    scale: &[f64],
+    lines_are_rows: bool,
+    reference: Reference<'_>,
     maxima: &mut [f64],
 ) {
-    let (center, scale) = (&center[..tile.width], &scale[..tile.width]);
-    for (line, maximum) in maxima.iter_mut().enumerate() {
-        let values = tile.line(line);
-        let mut largest = S::f64s::splat(simd, *maximum);
-        let mut missing = S::mask64s::splat(simd, false);
-        for first in covering(tile.width, S::f64s::LEN) {
-            prefetch(values, first as isize + 4 * tile.stride);
-            let value: S::f64s = widened(simd, &values[first..]);
-            let center: S::f64s = widened(simd, &center[first..]);
-            let scale: S::f64s = widened(simd, &scale[first..]);
-            // A true division: a reciprocal would put 49 / 49 just under 1.
-            let deviation = (value - center).abs() / scale;
-            missing |= deviation.is_nan();
-            largest = largest.max(deviation);
+    let fused = S::f64s::LEN > 2 || cfg!(target_arch = "aarch64");
+    let fused = fused && reference.inverse.is_some();
+    match (lines_are_rows, tile.width() < S::f64s::LEN, fused) {
+        (true, true, _) => across::<T, S, true, false>(simd, tile, reference, maxima),
+        (true, false, true) => across::<T, S, false, true>(simd, tile, reference, maxima),
+        (true, false, false) => across::<T, S, false, false>(simd, tile, reference, maxima),
+        (false, true, _) => down::<T, S, true, false>(simd, tile, reference, maxima),
+        (false, false, true) => down::<T, S, false, true>(simd, tile, reference, maxima),
+        (false, false, false) => down::<T, S, false, false>(simd, tile, reference, maxima),
+    }
+}
+
+/// The correctly rounded quotient. A plain product with the inverse would put 49 / 49 just under
+/// 1; Markstein's correction by two `FUSED` operations mends that at half the cost of a division.
+#[inline(always)]
+fn deviation<S: Simd, const FUSED: bool>(value: S::f64s, reference: [S::f64s; 3]) -> S::f64s {
+    let [center, scale, inverse] = reference;
+    let distance = (value - center).abs();
+    if !FUSED {
+        return distance / scale;
+    }
+    let estimate = distance * inverse;
+    let remainder = (-estimate).mul_add_precise(scale, distance);
+    remainder.mul_add_precise(inverse, estimate)
+}
+
+#[inline(always)]
+fn across<T: Element, S: Simd, const SHORT: bool, const FUSED: bool>(
+    simd: S,
+    tile: Tile<'_, T>,
+    reference: Reference<'_>,
+    maxima: &mut [f64],
+) {
+    let width = tile.width();
+    let (center, scale) = (&reference.center[..width], &reference.scale[..width]);
+    let inverse = &reference.inverse.unwrap_or(scale)[..width];
+    for (group, maxima) in maxima.chunks_mut(ROWS).enumerate() {
+        let lines = tile.group::<ROWS>(group * ROWS);
+        // `max` may lose a NaN, but a sum keeps it.
+        let (mut largest, mut sums) = (
+            [S::f64s::splat(simd, 0.0); ROWS],
+            [S::f64s::splat(simd, 0.0); ROWS],
+        );
+        for first in covering(width, S::f64s::LEN) {
+            let reference = [
+                load::<S, _, f64, SHORT>(simd, center, first, f64::to_f64),
+                load::<S, _, f64, SHORT>(simd, scale, first, f64::to_f64),
+                load::<S, _, f64, SHORT>(simd, inverse, first, f64::to_f64),
+            ];
+            for row in 0..ROWS {
+                prefetch(lines[row], first as isize + AHEAD / 2 * tile.stride());
+                let value = load::<S, _, T, SHORT>(simd, lines[row], first, T::to_f64);
+                let deviation = deviation::<S, FUSED>(value, reference);
+                sums[row] += deviation;
+                largest[row] = largest[row].max(deviation);
+            }
         }
-        *maximum = if missing.any_true() {
-            f64::INFINITY
-        } else {
-            largest.reduce_max()
-        };
+        for row in 0..ROWS {
+            if let Some(maximum) = maxima.get_mut(row) {
+                let largest = or_infinity::<S>(largest[row], sums[row]).reduce_max();
+                *maximum = if largest > *maximum {
+                    largest
+                } else {
+                    *maximum
+                };
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn or_infinity<S: Simd>(largest: S::f64s, sum: S::f64s) -> S::f64s {
+    (sum.is_nan()).select(S::f64s::splat(sum.token(), f64::INFINITY), largest)
+}
+
+#[inline(always)]
+fn down<T: Element, S: Simd, const SHORT: bool, const FUSED: bool>(
+    simd: S,
+    tile: Tile<'_, T>,
+    reference: Reference<'_>,
+    maxima: &mut [f64],
+) {
+    let (lanes, maxima) = (S::f64s::LEN, &mut maxima[..tile.width()]);
+    for column in 0..tile.height() {
+        let values = tile.line(column);
+        let reference = [
+            S::f64s::splat(simd, reference.center[column]),
+            S::f64s::splat(simd, reference.scale[column]),
+            S::f64s::splat(simd, reference.inverse.unwrap_or(reference.scale)[column]),
+        ];
+        for first in covering(values.len(), lanes) {
+            prefetch(values, first as isize + tile.stride());
+            let value = load::<S, _, T, SHORT>(simd, values, first, T::to_f64);
+            let deviation = deviation::<S, FUSED>(value, reference);
+            let known: S::f64s = load::<S, _, f64, SHORT>(simd, maxima, first, f64::to_f64);
+            let largest = known.max(or_infinity::<S>(deviation, deviation));
+            let len = if SHORT { values.len() } else { lanes };
+            maxima[first..first + len].copy_from_slice(&largest.as_slice()[..len]);
+        }
     }
 }

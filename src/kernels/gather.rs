@@ -2,10 +2,9 @@
 
 use fearless_simd::{dispatch, prelude::*};
 
-use super::tile::covering;
+use super::tile::{Tile, covering};
 use super::{MAX_LANES, Vector, prefetch};
 use crate::Element;
-use crate::runtime::memory::CACHE_LINE;
 use crate::runtime::simd::level;
 
 /// A rectangle within `data`. Each direction is a length and a stride.
@@ -17,53 +16,45 @@ pub(crate) struct Strided<'a, T> {
     pub items: (usize, isize),
 }
 
-impl<T> Strided<'_, T> {
-    #[inline(always)]
-    fn position(&self, line: usize, item: usize) -> usize {
-        (self.start + line as isize * self.lines.1 + item as isize * self.items.1) as usize
-    }
-}
-
 /// Writes line `i` of `from` at `to[i * stride..]`.
 pub(crate) fn gather<T: Element>(from: Strided<'_, T>, to: &mut [T], stride: usize) {
-    if from.lines.1 == 1 && dispatch!(level(), simd => transpose(simd, from, to, stride)) {
-        return;
+    let ((lines, line_step), (items, item_step)) = (from.lines, from.items);
+    if line_step == 1 {
+        let from = Tile::new(from.data, from.start, item_step, items, lines);
+        if dispatch!(level(), simd => transpose(simd, from, to, stride)) {
+            return;
+        }
     }
-    for line in 0..from.lines.0 {
-        let to = &mut to[line * stride..][..from.items.0];
-        if from.items.1 == 1 {
-            to.copy_from_slice(&from.data[from.position(line, 0)..][..to.len()]);
+    for line in 0..lines {
+        let start = from.start + line as isize * line_step;
+        let to = &mut to[line * stride..][..items];
+        if item_step == 1 {
+            to.copy_from_slice(&from.data[start as usize..][..items]);
         } else {
+            let from = Tile::new(from.data, start, item_step, items, 1);
             for (item, to) in to.iter_mut().enumerate() {
-                *to = from.data[from.position(line, item)];
+                *to = from.line(item)[0];
             }
         }
     }
 }
 
-/// Gathers lines that lie side by side. Returns false if the rectangle is under a vector wide.
+/// Returns false, having done nothing, if the tile is under a vector wide or high.
 #[inline(always)]
-fn transpose<T: Element, S: Simd>(
-    simd: S,
-    from: Strided<'_, T>,
-    to: &mut [T],
-    stride: usize,
-) -> bool {
+fn transpose<T: Element, S: Simd>(simd: S, from: Tile<'_, T>, to: &mut [T], stride: usize) -> bool {
     let lanes = Vector::<T, S>::LEN;
-    let (lines, items) = (from.lines.0, from.items.0);
-    if lines < lanes || items < lanes {
+    if from.height() < lanes || from.width() < lanes {
         return false;
     }
-    // The next tile continues along memory; the hardware does not follow this many streams.
-    let ahead = (lines + CACHE_LINE / size_of::<T>() - 1) as isize;
-    for item in covering(items, lanes) {
-        for line in covering(lines, lanes) {
+    for top in covering(from.height(), lanes) {
+        let lines = from.group::<MAX_LANES>(top);
+        for left in covering(from.width(), lanes) {
             let mut square = [Vector::<T, S>::splat(simd, T::default()); MAX_LANES];
-            for (i, vector) in square.iter_mut().enumerate().take(lanes) {
-                let start = from.position(0, item + i) + line;
-                let values = &from.data[start..start + lanes];
-                *vector = Vector::<T, S>::from_slice(simd, values);
-                prefetch(values, ahead);
+            for i in 0..lanes {
+                let values = &lines[i][left..left + lanes];
+                square[i] = Vector::<T, S>::from_slice(simd, values);
+                // The next tile continues along memory, in more streams than the CPU follows.
+                prefetch(values, from.width() as isize);
             }
             // Interleaving the two halves rotates one bit from the row index to the lane index.
             for _ in 0..lanes.ilog2() {
@@ -74,7 +65,7 @@ fn transpose<T: Element, S: Simd>(
                 }
             }
             for (i, vector) in square.iter().enumerate().take(lanes) {
-                let start = (line + i) * stride + item;
+                let start = (left + i) * stride + top;
                 vector.store_slice(&mut to[start..start + lanes]);
             }
         }

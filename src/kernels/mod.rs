@@ -4,75 +4,62 @@
 //! A kernel is a public function that dispatches and a body marked `#[inline(always)]`, which
 //! is what gets the body compiled with the instructions of each level.
 
+pub(crate) mod compare;
 pub(crate) mod deviation;
 pub(crate) mod gather;
-pub(crate) mod inside;
+pub(crate) mod lanes;
+mod math;
 pub(crate) mod moments;
-pub(crate) mod network;
+mod network;
+pub(crate) mod normal;
 pub(crate) mod partition;
-pub(crate) mod sieve;
-pub(crate) mod tally;
+pub(crate) mod schedule;
 pub(crate) mod tile;
+pub(crate) mod tournament;
 
-use fearless_simd::{Simd, SimdBase, SimdMask};
+use fearless_simd::{SimdBase, SimdMask};
 
 use crate::Element;
 
 /// The most lanes that any vector of draws has.
-pub(crate) const MAX_LANES: usize = 16;
+const MAX_LANES: usize = 16;
+/// Kernels whose lanes are columns sweep across this many rows at a time. That is few enough for
+/// the cache to hold at any stride, and enough to repay loading each column's state.
+const SWEEP: usize = 8;
+/// How many rows ahead a sweep prefetches.
+const AHEAD: isize = 16;
 
 type Vector<T, S> = <T as Element>::Vector<S>;
 type Mask<T, S> = <Vector<T, S> as SimdBase<S>>::Mask;
+/// A mask as integers, in which true is -1.
+type Ints<T, S> = <Mask<T, S> as SimdMask<S>>::Ints;
 
-/// For each lane, how many masks were true there.
-#[derive(Clone, Copy)]
-struct Counter<T: Element, S: Simd>(<Mask<T, S> as SimdMask<S>>::Ints);
-
-impl<T: Element, S: Simd> Counter<T, S> {
-    #[inline(always)]
-    fn new(simd: S) -> Self {
-        Self(Mask::<T, S>::splat(simd, false).to_vector())
-    }
-
-    /// A true lane is -1.
-    #[inline(always)]
-    fn add(&mut self, mask: Mask<T, S>) {
-        self.0 -= mask.to_vector();
-    }
-
-    #[inline(always)]
-    fn lane(&self, lane: usize) -> usize {
-        self.0[lane].into() as usize
-    }
-
-    #[inline(always)]
-    fn total(&self) -> usize {
-        self.0.reduce_sum().into() as usize
-    }
+/// Compiles scalar code with the instructions of the level in use, such as bit counting.
+macro_rules! with_best_instructions {
+    ($body:expr) => {
+        fearless_simd::dispatch!($crate::runtime::simd::level(), _ => $body)
+    };
 }
-
-/// Stores the lanes that `keep` marks at `to[at..]` and returns how many there were.
-/// It overwrites a whole vector's worth.
-#[inline(always)]
-fn store_kept<T: Element, S: Simd>(
-    values: Vector<T, S>,
-    keep: Mask<T, S>,
-    to: &mut [T],
-    at: usize,
-) -> usize {
-    (values.compress(keep)).store_slice(&mut to[at..at + Vector::<T, S>::LEN]);
-    keep.to_bitmask().count_ones() as usize
-}
+pub(crate) use with_best_instructions;
 
 /// Asks for the cache line `ahead` elements past the start of `data`, which may be anywhere.
 #[inline(always)]
 fn prefetch<T>(data: &[T], ahead: isize) {
+    hint::<T, 3>(data, ahead);
+}
+
+/// As [`prefetch`], for a line that is not needed soon enough to keep in the first-level cache.
+#[inline(always)]
+fn prefetch_far<T>(data: &[T], ahead: isize) {
+    hint::<T, 2>(data, ahead);
+}
+
+#[inline(always)]
+fn hint<T, const LOCALITY: i32>(data: &[T], ahead: isize) {
+    let _address = data.as_ptr().wrapping_offset(ahead);
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch never faults, whatever the address, and every x86-64 CPU has it.
     unsafe {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T1>(data.as_ptr().wrapping_offset(ahead).cast());
+        std::arch::x86_64::_mm_prefetch::<LOCALITY>(_address.cast());
     }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = (data, ahead);
 }

@@ -1,108 +1,127 @@
-//! Sums, squared deviations and extremes of each column, with columns as vector lanes.
+//! Sums and squared deviations of each column, with columns as vector lanes.
 //!
-//! Rows are taken in blocks of [`BLOCK`], each shifted by its own first row so that a large
-//! offset costs no precision, and blocks are joined by the update of Chan, Golub and LeVeque.
-//! A column sees the same operations in the same order at any vector width and in any layout.
+//! Rows are taken in blocks, each shifted by its own first row so that a large offset costs no
+//! precision, and blocks are joined by the update of Chan, Golub and LeVeque. A column sees the
+//! same operations in the same order at any vector width and in any layout.
 
-use fearless_simd::{dispatch, f64x8, prelude::*};
+use fearless_simd::{dispatch, prelude::*};
 
-use super::prefetch;
-use super::tile::{Tile, covering, widened};
+use super::tile::{Tile, covering, load};
+use super::{AHEAD, SWEEP, prefetch};
 use crate::Element;
+use crate::runtime::memory::Scratch;
 use crate::runtime::simd::level;
 
-/// Changing this changes the last bits of every mean and SD.
-pub(crate) const BLOCK: usize = 32;
-const LANES: usize = 8;
+/// Rows in a block. Changing this changes the last bits of every mean and SD.
+pub(crate) const BLOCK: usize = 256;
 
-/// The state of one column. All but `min` and `max` are in multiples of 1 / `unit`.
-#[derive(Clone, Copy, Debug)]
+/// The state of one column.
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Moments {
-    /// A power of two that keeps squares from overflowing or vanishing.
-    pub unit: f64,
+    /// The first value.
     pub shift: f64,
     /// The sum of the values less `shift`.
     pub sum: f64,
     /// The sum of squared deviations from the mean.
     pub squares: f64,
-    pub min: f64,
-    pub max: f64,
+    /// Whether any value differs from the first.
+    pub varies: bool,
 }
 
 impl Moments {
-    pub fn new(first: f64, unit: f64) -> Self {
-        Self {
-            unit,
-            shift: first * unit,
-            sum: 0.0,
-            squares: 0.0,
-            min: first,
-            max: first,
-        }
-    }
-
     /// Adds `other`, which covers `added` rows, to the `rows` rows of `self`.
     #[inline(always)]
-    pub fn join(&mut self, rows: usize, other: &Self, added: usize) {
+    pub fn join(&mut self, rows: usize, other: Self, added: usize) {
+        if rows == 0 {
+            *self = other;
+            return;
+        }
         let (rows, added) = (rows as f64, added as f64);
         let sum = other.sum + (other.shift - self.shift) * added;
         let between = sum * rows - self.sum * added;
-        let weight = 1.0 / (rows.max(1.0) * added * (rows + added));
-        self.squares += other.squares + between * between * weight;
+        self.squares += other.squares + between * between * (rows * added * (rows + added)).recip();
         self.sum += sum;
-        self.min = if other.min < self.min {
-            other.min
-        } else {
-            self.min
-        };
-        self.max = if other.max > self.max {
-            other.max
-        } else {
-            self.max
-        };
+        self.varies |= other.varies | (other.shift != self.shift);
     }
 }
 
-/// Adds the rows of `tile` to columns that have seen `rows` rows, a multiple of [`BLOCK`].
-pub(crate) fn add_rows<T: Element>(tile: Tile<'_, T>, rows: usize, columns: &mut [Moments]) {
-    dispatch!(level(), simd => add(simd, tile, rows, columns));
+/// Adds one block, times `unit`, to columns that have seen `rows` rows.
+pub(crate) fn add_block<T: Element>(
+    tile: Tile<'_, T>,
+    unit: f64,
+    rows: usize,
+    columns: &mut [Moments],
+    scratch: &mut Scratch<f64>,
+) {
+    #[inline(always)]
+    fn any_width<T: Element, S: Simd>(
+        simd: S,
+        tile: Tile<'_, T>,
+        unit: f64,
+        scratch: &mut Scratch<f64>,
+        mut join: impl FnMut(usize, Moments),
+    ) {
+        let lanes = S::f64s::LEN;
+        let state = scratch.take(4 * tile.width().next_multiple_of(lanes));
+        match tile.width() < lanes {
+            true => sweep::<T, S, true>(simd, tile, unit, state),
+            false => sweep::<T, S, false>(simd, tile, unit, state),
+        }
+        let (mut column, share) = (0, (tile.height() as f64).recip());
+        for (first, state) in covering(tile.width(), lanes).zip(state.chunks_exact(4 * lanes)) {
+            while column < tile.width().min(first + lanes) {
+                let field = |index: usize| state[index * lanes + column - first];
+                let block = Moments {
+                    shift: field(0),
+                    sum: field(1),
+                    squares: field(2) - field(1) * field(1) * share,
+                    varies: field(3).to_bits() << 1 != 0,
+                };
+                join(column, block);
+                column += 1;
+            }
+        }
+    }
+    let join = |column: usize, block| columns[column].join(rows, block, tile.height());
+    dispatch!(level(), simd => any_width(simd, tile, unit, scratch, join));
 }
 
+/// Leaves four vectors for each vector of columns: the shift, the sum, the sum of squares, and
+/// every bit that a shifted value had.
 #[inline(always)]
-fn add<T: Element, S: Simd>(simd: S, tile: Tile<'_, T>, rows: usize, columns: &mut [Moments]) {
-    let width = tile.width.min(LANES);
-    let next_tile = tile.stride * tile.height as isize;
-    for start in (0..tile.height).step_by(BLOCK) {
-        let height = BLOCK.min(tile.height - start);
-        let mut done = 0;
-        for first in covering(tile.width, LANES) {
-            let columns = &mut columns[first..first + width];
-            let unit = f64x8::from_fn(simd, |lane| columns[lane.min(width - 1)].unit);
-            let top: f64x8<S> = widened(simd, tile.items(start, first, width));
-            let (shift, mut min, mut max) = (top * unit, top, top);
-            let (mut sum, mut squares) = (f64x8::splat(simd, 0.0), f64x8::splat(simd, 0.0));
-            for line in start..start + height {
-                let values = tile.items(line, first, width);
-                prefetch(values, next_tile);
-                let values: f64x8<S> = widened(simd, values);
+fn sweep<T: Element, S: Simd, const SHORT: bool>(
+    simd: S,
+    tile: Tile<'_, T>,
+    unit: f64,
+    state: &mut [f64],
+) {
+    let lanes = S::f64s::LEN;
+    state.fill(0.0);
+    for (first, state) in covering(tile.width(), lanes).zip(state.chunks_exact_mut(4 * lanes)) {
+        let top: S::f64s = load::<S, _, T, SHORT>(simd, tile.line(0), first, T::to_f64);
+        (top * unit).store_slice(&mut state[..lanes]);
+    }
+    for top in (0..tile.height()).step_by(SWEEP) {
+        // The first row stands in for rows past the end: it adds exactly nothing.
+        let mut lines = tile.group::<SWEEP>(top);
+        lines[SWEEP.min(tile.height() - top)..].fill(tile.line(0));
+        for (first, state) in covering(tile.width(), lanes).zip(state.chunks_exact_mut(4 * lanes)) {
+            let shift = S::f64s::from_slice(simd, &state[..lanes]);
+            let mut sum = S::f64s::from_slice(simd, &state[lanes..2 * lanes]);
+            let mut squares = S::f64s::from_slice(simd, &state[2 * lanes..3 * lanes]);
+            let mut bits = S::f64s::from_slice(simd, &state[3 * lanes..]).to_bits();
+            for line in lines {
+                let line = &line[..tile.width()];
+                prefetch(line, first as isize + AHEAD * tile.stride());
+                let values: S::f64s = load::<S, _, T, SHORT>(simd, line, first, T::to_f64);
                 let shifted = values * unit - shift;
                 sum += shifted;
                 squares += shifted * shifted;
-                (min, max) = (min.min(values), max.max(values));
+                bits |= shifted.to_bits();
             }
-            squares -= sum * sum * (1.0 / height as f64);
-            for (lane, column) in columns.iter_mut().enumerate().skip(done - first.min(done)) {
-                let block = Moments {
-                    unit: unit[lane],
-                    shift: shift[lane],
-                    sum: sum[lane],
-                    squares: squares[lane],
-                    min: min[lane],
-                    max: max[lane],
-                };
-                column.join(rows + start, &block, height);
-            }
-            done = first + width;
+            sum.store_slice(&mut state[lanes..2 * lanes]);
+            squares.store_slice(&mut state[2 * lanes..3 * lanes]);
+            S::f64s::from_bits(bits).store_slice(&mut state[3 * lanes..]);
         }
     }
 }

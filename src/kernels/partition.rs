@@ -2,7 +2,7 @@
 
 use fearless_simd::{dispatch, prelude::*};
 
-use super::{Vector, store_kept};
+use super::{MAX_LANES, Vector};
 use crate::Element;
 use crate::runtime::simd::level;
 
@@ -32,13 +32,16 @@ pub(crate) fn partition<T: Element>(values: &mut [T], pivot: T, spill: &mut Spil
 
 /// Working space for [`partition`].
 pub(crate) struct Spill<T> {
-    low: [T; BLOCK],
-    high: [T; BLOCK],
+    low: [T; BLOCK + MAX_LANES],
+    high: [T; BLOCK + MAX_LANES],
 }
 
 impl<T: Element> Default for Spill<T> {
     fn default() -> Self {
-        let (low, high) = ([T::default(); BLOCK], [T::default(); BLOCK]);
+        let (low, high) = (
+            [T::default(); BLOCK + MAX_LANES],
+            [T::default(); BLOCK + MAX_LANES],
+        );
         Self { low, high }
     }
 }
@@ -52,8 +55,10 @@ fn split<T: Element, S: Simd>(simd: S, block: &[T], pivot: T, spill: &mut Spill<
     for vector in vectors {
         let vector = Vector::<T, S>::from_slice(simd, vector);
         let is_low = vector.simd_le(pivot);
-        let count = store_kept(vector, is_low, &mut spill.low, low);
-        store_kept(vector, !is_low, &mut spill.high, high);
+        // The remainders change nothing, but they spare the bounds checks.
+        (vector.compress(is_low)).store_slice(&mut spill.low[low % BLOCK..][..lanes]);
+        (vector.compress(!is_low)).store_slice(&mut spill.high[high % BLOCK..][..lanes]);
+        let count = is_low.to_bitmask().count_ones() as usize;
         low += count;
         high += lanes - count;
     }

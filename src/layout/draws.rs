@@ -1,10 +1,10 @@
 //! A borrowed array with some of its axes marked as draws.
 
-use super::Matrix;
 use super::axes::Axes;
+use super::{Block, Matrix, WIDE};
 use crate::error::{Index, ensure};
 use crate::runtime::memory::Scratch;
-use crate::runtime::threads::pieces;
+use crate::runtime::threads::{self, pieces};
 use crate::{Element, Error, Result};
 
 /// The most values that one call takes. Only a broadcast view or a memory map gets this large.
@@ -115,6 +115,27 @@ impl<'a, T: Element> Draws<'a, T> {
     /// The matrix whose lines are the columns.
     pub(crate) fn by_column(&self) -> Matrix<'_, T> {
         Matrix::new(self.data, self.origin, &self.columns, &self.rows)
+    }
+
+    /// Whether to walk down each column, rather than across rows with `lanes` columns at a time.
+    pub(crate) fn prefers_columns(&self, columns: usize, lanes: usize) -> bool {
+        columns < lanes || (self.by_column().follows_memory() && self.rows() >= 2 * lanes)
+    }
+
+    /// Cuts the array into blocks of rows by columns, enough to share this much work.
+    /// Blocks start on multiples of `row_unit` rows.
+    pub(crate) fn blocks(&self, work: usize, row_unit: usize) -> Vec<Block> {
+        let (rows, columns, tasks) = (self.rows(), self.columns(), threads::tasks_for(work));
+        let strips = match self.by_column().follows_memory() {
+            true => threads::split(columns, tasks, 1),
+            // Long rows are what memory delivers fastest, so they are cut last.
+            false => {
+                let strips = (columns / WIDE).max(tasks.div_ceil(rows.div_ceil(row_unit)));
+                threads::split(columns, strips.min(tasks), Matrix::<T>::LINE)
+            }
+        };
+        let rows = threads::split(rows, tasks.div_ceil(strips.len()), row_unit);
+        Block::grid(&rows, &strips)
     }
 
     /// The same array with only these rows, which ascend.

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use super::axes::Axes;
+use crate::kernels::compare::has_missing;
 use crate::kernels::gather::{Strided, gather};
-use crate::kernels::network::Lanes;
-use crate::kernels::tally::tally_run;
+use crate::kernels::lanes::Lists;
 use crate::kernels::tile::Tile;
 use crate::runtime::memory::{self, CACHE_LINE, Scratch};
-use crate::runtime::threads::{self, pieces};
+use crate::runtime::threads::pieces;
 use crate::{Element, Result};
 
 /// A tile that has to be copied is this large, to stay in the first-level cache.
@@ -22,6 +22,13 @@ pub(crate) struct Block {
 }
 
 impl Block {
+    pub fn transposed(&self) -> Self {
+        Self {
+            lines: self.items.clone(),
+            items: self.lines.clone(),
+        }
+    }
+
     /// Every pairing of a range of lines with a range of items, the items varying fastest.
     pub fn grid(lines: &[Range<usize>], items: &[Range<usize>]) -> Vec<Self> {
         let pairs = lines.iter().flat_map(|lines| {
@@ -56,25 +63,15 @@ impl<'a, T: Element> Matrix<'a, T> {
         }
     }
 
-    /// Whether the items of a line lie side by side, for at least a vector's worth.
+    /// Whether the items of a line lie side by side, so that tiles need no copy.
     pub fn is_contiguous(&self) -> bool {
-        self.items.stride() == 1 && self.items.run_len() >= Self::LINE
+        self.items.stride() == 1 && self.items.run_len() >= Self::LINE.min(self.items.len())
     }
 
     /// Whether a step along a line moves less far in memory than a step to the next line.
     pub fn follows_memory(&self) -> bool {
         let step = |axes: &Axes| axes.stride().unsigned_abs();
         self.lines.len() == 1 || (self.items.len() > 1 && step(self.items) <= step(self.lines))
-    }
-
-    /// Cuts the matrix into blocks for threads. A block has at most `max_items` items a line.
-    pub fn blocks(&self, work: usize, max_items: usize) -> Vec<Block> {
-        let (lines, items) = (self.lines.len(), self.items.len());
-        let tasks = threads::tasks_for(work);
-        let strips = items.div_ceil(max_items).max(1);
-        let lines = threads::split(lines, tasks.div_ceil(strips), 1);
-        let strips = strips.max(tasks / lines.len().max(1));
-        Block::grid(&lines, &threads::split(items, strips, Self::LINE))
     }
 
     /// One tile, borrowed where the layout allows it and copied to `scratch` where not.
@@ -138,27 +135,6 @@ impl<'a, T: Element> Matrix<'a, T> {
         }
     }
 
-    /// Lets `kernel` update one result for each line, given each tile and the items it covers.
-    pub fn fold_lines<R: Send + Sync>(
-        &self,
-        mut results: Vec<R>,
-        work: usize,
-        kernel: impl Fn(Range<usize>, Tile<'_, T>, &mut [R]) + Sync,
-    ) -> Result<Vec<R>> {
-        let size = (results.len().div_ceil(threads::tasks_for(work))).next_multiple_of(Self::LINE);
-        let tasks = pieces(0..results.len(), size).zip(results.chunks_mut(size));
-        threads::map(tasks.collect(), work, |scratch, (lines, results)| {
-            let items = 0..self.items.len();
-            let block = Block { lines, items };
-            self.visit(&block, self.wide_tiles(16), scratch, |at, tile| {
-                let results = &mut results[at.lines.start - block.lines.start..];
-                kernel(at.items, tile, &mut results[..at.lines.len()]);
-                Ok(())
-            })
-        })?;
-        Ok(results)
-    }
-
     /// A copy of each of these lines without its NaN.
     pub fn read_valid(&self, lines: Range<usize>, scratch: &mut Scratch<T>) -> Result<Vec<Vec<T>>> {
         let items = 0..self.items.len();
@@ -172,7 +148,7 @@ impl<'a, T: Element> Matrix<'a, T> {
             {
                 let start = list.len();
                 list.extend_from_slice(run);
-                if tally_run(&list[start..], T::LOWEST, T::HIGHEST).valid < run.len() {
+                if has_missing(&list[start..]) {
                     list.truncate(start);
                     list.extend(run.iter().copied().filter(|value| !value.is_missing()));
                 }
@@ -193,25 +169,27 @@ impl<'a, T: Element> Matrix<'a, T> {
         }
     }
 
-    /// The tile shape for a kernel that works down `lines` lines, a vector of items at a time.
-    pub fn wide_tiles(&self, lines: usize) -> (usize, usize) {
-        let values = COPIED_TILE_BYTES / size_of::<T>();
-        match (self.is_contiguous(), self.follows_memory()) {
-            (true, _) => (lines, 1024),
-            (false, true) => (lines, values / lines),
-            (false, false) => (values / 32, 32),
-        }
+    /// Where these lines start, for [`Self::lists`].
+    pub fn starts(&self, lines: impl Iterator<Item = usize>) -> Vec<isize> {
+        (lines.map(|line| self.origin + self.lines.offset(line))).collect()
     }
 
-    /// Loads some items of the given lines, one item to each lane. Spare lanes repeat the last.
-    pub fn load_lanes(
+    /// Each of `items` as a list down the lines at `starts`. `offsets` is scratch.
+    pub fn lists<'t>(
         &self,
-        lines: impl ExactSizeIterator<Item = usize>,
+        starts: &'t [isize],
         items: Range<usize>,
-        lanes: &mut Lanes<T>,
-    ) {
-        let starts = lines.map(|line| self.origin + self.lines.offset(line));
-        let offset = |lane: usize| self.items.offset(items.start + lane.min(items.len() - 1));
-        lanes.load(self.data, starts, offset);
+        offsets: &'t mut Vec<isize>,
+    ) -> Lists<'t, T>
+    where
+        'a: 't,
+    {
+        offsets.clear();
+        offsets.extend(items.map(|item| self.items.offset(item)));
+        Lists {
+            data: self.data,
+            rows: starts,
+            lists: offsets,
+        }
     }
 }

@@ -5,7 +5,11 @@ use crate::{Error, Result};
 
 pub(crate) const CACHE_LINE: usize = 64;
 
+#[inline]
 pub(crate) fn reserve<T>(values: &mut Vec<T>, more: usize) -> Result<()> {
+    if values.capacity() - values.len() >= more {
+        return Ok(());
+    }
     values.try_reserve(more).map_err(|_| Error::OutOfMemory {
         bytes: more.saturating_mul(size_of::<T>()),
     })
@@ -47,17 +51,25 @@ pub(crate) fn concat<T: Copy>(mut parts: Vec<Vec<T>>) -> Result<Vec<T>> {
 
 /// Reusable scratch of cache size that starts on a cache line, so no vector straddles two.
 #[derive(Default)]
-pub(crate) struct Scratch<T>(Vec<T>);
+pub(crate) struct Scratch<T> {
+    values: Vec<T>,
+    start: usize,
+}
 
 impl<T: Copy + Default> Scratch<T> {
     /// Room for `len` values. The contents last until a call asks for more room than any before.
     #[inline]
     pub(crate) fn take(&mut self, len: usize) -> &mut [T] {
-        let padded = len + CACHE_LINE / size_of::<T>();
-        if self.0.len() < padded {
-            self.0 = vec![T::default(); padded];
+        if self.values.len() < self.start + len {
+            self.values = vec![T::default(); len + CACHE_LINE / size_of::<T>()];
+            self.start = self.values.as_ptr().addr().wrapping_neg() % CACHE_LINE / size_of::<T>();
         }
-        let skip = self.0.as_ptr().addr().wrapping_neg() % CACHE_LINE / size_of::<T>();
-        &mut self.0[skip..skip + len]
+        &mut self.values[self.start..self.start + len]
+    }
+
+    /// What was written to the room last taken.
+    #[inline]
+    pub(crate) fn last(&self) -> &[T] {
+        &self.values[self.start..]
     }
 }

@@ -3,8 +3,9 @@
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use fearless_simd::Level;
+use fearless_simd::{Level, dispatch, prelude::*};
 
+use crate::Element;
 use crate::error::{Result, choose};
 
 /// Each name with its place in the order of capability, so that a cap means something on any CPU.
@@ -66,4 +67,14 @@ pub fn simd_levels() -> Vec<&'static str> {
 pub fn cap_simd_level(name: &str) -> Result<()> {
     CAP.store(choose("DRAWBAND_SIMD", name, &TIERS)?, Relaxed);
     Ok(())
+}
+
+/// How many values of type `T` a vector holds at `level`.
+#[inline]
+pub(crate) fn lanes<T: Element>(level: Level) -> usize {
+    #[inline(always)]
+    fn lanes<T: Element, S: Simd>(_: S) -> usize {
+        T::Vector::<S>::LEN
+    }
+    dispatch!(level, simd => lanes::<T, _>(simd))
 }

@@ -117,20 +117,20 @@ fn share(pool: &ThreadPool, threads: usize, worker: &(dyn Fn() + Sync)) {
     });
 }
 
-/// Sets each result to `value` of its index, each at a cost of `work`.
-pub(crate) fn tabulate<R: Send + Sync>(
+/// Has `task` fill the results a run at a time, given the index of its first. Each result costs
+/// `work`, and a run is short enough for its inputs to stay in cache.
+pub(crate) fn fill<R: Send + Sync, S: Default>(
     mut results: Vec<R>,
     work: usize,
-    value: impl Fn(usize) -> Result<R> + Sync,
+    task: impl Fn(&mut S, usize, &mut [R]) -> Result<()> + Sync,
 ) -> Result<Vec<R>> {
+    const RUN: usize = 512;
     let work = work.saturating_mul(results.len());
     let size = results.len().div_ceil(tasks_for(work)).max(1);
     let tasks = (0..).step_by(size).zip(results.chunks_mut(size));
-    map(tasks.collect(), work, |(): &mut (), (start, results)| {
-        for (index, result) in (start..).zip(results) {
-            *result = value(index)?;
-        }
-        Ok(())
+    map(tasks.collect(), work, |scratch, (first, results)| {
+        let mut runs = (first..).step_by(RUN).zip(results.chunks_mut(RUN));
+        runs.try_for_each(|(first, results)| task(scratch, first, results))
     })?;
     Ok(results)
 }

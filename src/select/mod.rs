@@ -1,24 +1,28 @@
 //! Order statistics of every column, in linear time.
 //!
-//! Sorting tells more than a quantile needs. As in Floyd and Rivest's algorithm, a small sorted
-//! sample shows ranges of values, the gaps, that almost surely hold no wanted rank. One pass
-//! counts and drops the values in the gaps, and the answer is selected among the few that are
-//! kept. The counts prove the answer right; when they show that a rank fell in a gap, that column
-//! is selected again in full. So the sample decides the speed and never the result.
+//! Sorting tells more than a quantile needs, so each route first rules out most of the values on
+//! a guess: from a sample on long columns, or from how shuffled rows spread on short ones. Every
+//! guess is checked, and a column for which it fails is selected again in full. So a guess decides
+//! the speed and never the result.
 
 mod gaps;
+mod network;
 mod quickselect;
 mod sampled;
+mod sieve;
 #[cfg(test)]
 mod tests;
 mod whole;
 
 use std::ops::Range;
 
-use crate::kernels::network::Lanes;
+use crate::kernels::lanes::Lanes;
 use crate::kernels::partition::Spill;
-use crate::layout::Matrix;
-use crate::runtime::memory::{self, Scratch};
+use crate::kernels::schedule::{Depths, Schedule};
+use crate::kernels::tournament::Tournament;
+use crate::layout::{Matrix, Scanner, WIDE};
+use crate::runtime::memory;
+use crate::runtime::simd::{lanes, level};
 use crate::runtime::threads;
 use crate::{Draws, Element, Result};
 
@@ -26,7 +30,9 @@ use crate::{Draws, Element, Result};
 const WORK: usize = 6;
 /// Columns are taken in strips this wide, whose kept values stay in cache and reuse one another's
 /// memory.
-const STRIP_BYTES: usize = 512;
+const STRIP_BYTES: usize = 2048;
+/// From this many rows on, a strip is out of cache however narrow it is.
+const TALL: usize = 16_384;
 
 /// Appends the ranks wanted among `n` values, counted from 0. Every `n >= 1` gives equally many.
 pub(crate) type RankRule<'a> = &'a (dyn Fn(usize, &mut Vec<usize>) + Sync);
@@ -98,23 +104,56 @@ impl<T: Element> Job<'_, T> {
     }
 }
 
-/// One thread's buffers.
-struct Workspace<T> {
-    lanes: Lanes<T>,
-    tile: Scratch<T>,
-    spill: Option<Box<Spill<T>>>,
-    ranks: Vec<usize>,
+/// How a selection is made.
+enum Route {
+    /// Short columns, sorted side by side in vector lanes. This holds where the rows start.
+    Sort(Vec<isize>),
+    /// Ranks near the ends, by a tournament in vector lanes. This holds the shuffled rows.
+    Tails(Vec<isize>),
+    /// Long columns, through a sample.
+    Sampled(gaps::Plan),
+    /// Anything else, one whole column at a time.
+    Whole,
 }
 
-impl<T: Element> Default for Workspace<T> {
-    fn default() -> Self {
-        Self {
-            lanes: Lanes::default(),
-            tile: Scratch::default(),
-            spill: None,
-            ranks: Vec::new(),
+impl Route {
+    fn new<T: Element>(job: &Job<'_, T>) -> Self {
+        let (draws, rows) = (job.draws, job.draws.rows());
+        let lists = lanes::<T>(level()).min(draws.columns());
+        let depths = Depths::default().reaching(&job.ranks, rows);
+        // A network's cost for each value grows with the depth it must reach, and full lanes
+        // share that cost. The limits are where the routes take equal time.
+        if 6 * depths.deepest() <= rows
+            && rows <= 768 * lists
+            && lists > 1
+            && Schedule::new(rows, depths).is_some()
+        {
+            return Self::Tails(draws.by_row().starts(network::shuffled(rows)));
+        }
+        let sort = || Self::Sort(draws.by_row().starts(0..rows));
+        if network::beats_quickselect(rows, lists, 2) {
+            return sort();
+        }
+        let plan = (rows * lists >= 2048).then(|| gaps::Plan::new(draws, &job.ranks));
+        match plan.flatten() {
+            Some(plan) => Self::Sampled(plan),
+            None if network::beats_quickselect(rows, lists, job.ranks.len()) => sort(),
+            None => Self::Whole,
         }
     }
+}
+
+/// One thread's buffers.
+#[derive(Default)]
+struct Workspace<T: Element> {
+    lanes: Lanes<T>,
+    tournament: Tournament<T>,
+    /// How deep the last strip had to go, which is the best guess for the next.
+    depths: Depths,
+    offsets: Vec<isize>,
+    scanner: Scanner<T>,
+    spill: Option<Box<Spill<T>>>,
+    ranks: Vec<usize>,
 }
 
 /// Selects the ranks that `rule` asks for from each column. The array is not empty, and the rule
@@ -133,19 +172,32 @@ pub(crate) fn select<T: Element>(draws: &Draws<'_, T>, rule: RankRule) -> Result
         values: &mut selection.values,
         valid: &mut selection.valid,
     };
-    let plan = gaps::Plan::new(&job.ranks, draws.rows(), draws.columns());
+    let route = Route::new(&job);
     let work = job.work(&output.columns);
     let threads = threads::threads_for(work);
-    let width = (draws.columns() / (4 * threads))
-        .next_multiple_of(Matrix::<T>::LINE)
-        .clamp(Matrix::<T>::LINE, STRIP_BYTES / size_of::<T>());
-    let strips = output.split(width);
+    let width = match route {
+        // Memory delivers whole rows fastest, and a tall strip is shared out by rows.
+        Route::Sampled(_) if draws.rows() >= TALL && !draws.by_column().follows_memory() => {
+            draws.columns().div_ceil(draws.columns().div_ceil(WIDE))
+        }
+        _ => (draws.columns() / threads::tasks_for(work)).clamp(1, STRIP_BYTES / size_of::<T>()),
+    };
+    let strips = output.split(width.next_multiple_of(Matrix::<T>::LINE));
     // Too few strips to go round take turns instead, and each shares out its own work.
-    let work = if strips.len() < 2 * threads { 0 } else { work };
-    threads::map(strips, work, |space, strip| match &plan {
-        Some(plan) => sampled::select_strip(&job, plan, strip, space),
-        None => whole::select_strip(&job, strip, space),
-    })?;
+    let in_turn = strips.len() < 2 * threads && matches!(route, Route::Sampled(_) | Route::Whole);
+    threads::map(
+        strips,
+        if in_turn { 0 } else { work },
+        |space, strip| match &route {
+            Route::Sort(rows) => {
+                network::sort_strip(&job, rows, strip, space);
+                Ok(())
+            }
+            Route::Tails(rows) => network::tails_of_strip(&job, rows, strip, space),
+            Route::Sampled(plan) => sampled::select_strip(&job, plan, strip, space),
+            Route::Whole => whole::select_strip(&job, strip, space),
+        },
+    )?;
     // Which of two equal zeros is selected depends on the order of work; adding 0 hides that.
     for value in &mut selection.values {
         *value += T::default();

@@ -1,21 +1,19 @@
-//! Selection through a sample: find the gaps, sieve, then select among what is kept.
+//! Selection through a sample, as in Floyd and Rivest's algorithm.
+//!
+//! A small sorted sample shows ranges of values, the gaps, that almost surely hold no wanted rank.
+//! One pass counts and drops the values in the gaps, and the answer is selected among the few that
+//! are kept. The counts show whether a rank fell in a gap after all.
 
 use std::ops::Range;
 
-use super::gaps::{Gaps, Plan};
-use super::{Job, Output, Workspace, whole};
-use crate::kernels::sieve::sieve;
-use crate::kernels::tally::tally_run;
-use crate::layout::{Block, Matrix};
-use crate::runtime::memory::{self, Scratch};
-use crate::runtime::threads;
+use super::gaps::{Gaps, MAX_GAPS, Plan};
+use super::sieve::{Sieved, sieve};
+use super::{Job, Output, Workspace, network, whole};
+use crate::kernels::compare::{WORD, tally};
+use crate::kernels::lanes::Lanes;
+use crate::layout::Block;
+use crate::runtime::{memory, threads};
 use crate::{Element, Result};
-
-/// One column after the sieve.
-struct Sieved<T> {
-    gaps: Gaps<T>,
-    kept: Vec<T>,
-}
 
 /// Where the value of a rank is.
 #[derive(Clone, Copy)]
@@ -33,25 +31,31 @@ pub(super) fn select_strip<T: Element>(
     space: &mut Workspace<T>,
 ) -> Result<()> {
     let columns = strip.columns.clone();
-    let gaps = find_gaps(job, plan, columns.clone(), space);
     let work = job.work(&columns);
+    let gaps = find_gaps(job, plan, columns.clone(), work)?;
+    let sieve = |scanner: &mut _, lines| {
+        let items = columns.clone();
+        sieve(
+            job.draws,
+            &Block { lines, items },
+            &gaps,
+            plan.kept,
+            scanner,
+        )
+    };
     if threads::threads_for(work) == 1 {
-        let sieved = sieve_rows(job, columns, 0..job.draws.rows(), &gaps, &mut space.tile)?;
+        let sieved = sieve(&mut space.scanner, 0..job.draws.rows())?;
         return finish(job, sieved, strip, space);
     }
 
-    let rows = threads::split(
-        job.draws.rows(),
-        threads::tasks_for(work),
-        Matrix::<T>::LINE,
-    );
-    let mut parts = threads::map(rows, work, |scratch, rows| {
-        sieve_rows(job, columns.clone(), rows, &gaps, scratch).map(Vec::into_iter)
+    let rows = threads::split(job.draws.rows(), 3 * threads::threads_for(work), WORD);
+    let mut parts = threads::map(rows, work, |scanner, rows| {
+        Ok(sieve(scanner, rows)?.into_iter())
     })?;
     let mut next_column = || -> Vec<_> { parts.iter_mut().filter_map(Iterator::next).collect() };
     let tasks = strip.split(1).into_iter().map(|one| (one, next_column()));
     threads::map(tasks.collect(), work, |space, (column, parts)| {
-        finish(job, vec![join(parts)?], column, space)
+        finish(job, vec![Sieved::join(parts)?], column, space)
     })?;
     Ok(())
 }
@@ -60,108 +64,60 @@ fn find_gaps<T: Element>(
     job: &Job<'_, T>,
     plan: &Plan,
     columns: Range<usize>,
-    space: &mut Workspace<T>,
-) -> Vec<Gaps<T>> {
-    let mut gaps = Vec::with_capacity(columns.len());
-    let lanes = &mut space.lanes;
-    for group in threads::pieces(columns, lanes.width()) {
-        (job.draws.by_row()).load_lanes(plan.sample.iter().copied(), group.clone(), lanes);
-        lanes.sort();
-        gaps.extend((0..group.len()).map(|lane| plan.gaps(lanes.lane(lane))));
-    }
-    gaps
+    work: usize,
+) -> Result<Vec<Gaps<T>>> {
+    let size = columns.len().div_ceil(threads::threads_for(work));
+    let parts = threads::pieces(columns, size.next_multiple_of(16)).collect();
+    memory::concat(threads::map(
+        parts,
+        work,
+        |(lanes, offsets): &mut (Lanes<T>, _), columns| {
+            let mut gaps = Vec::with_capacity(columns.len());
+            for group in threads::pieces(columns, lanes.width()) {
+                lanes.sort((job.draws.by_row()).lists(&plan.sample, group.clone(), offsets));
+                gaps.extend((0..group.len()).map(|lane| plan.gaps(lanes, lane)));
+            }
+            Ok(gaps)
+        },
+    )?)
 }
 
-fn sieve_rows<T: Element>(
-    job: &Job<'_, T>,
-    columns: Range<usize>,
-    rows: Range<usize>,
-    gaps: &[Gaps<T>],
-    scratch: &mut Scratch<T>,
-) -> Result<Vec<Sieved<T>>> {
-    let start = |&gaps: &Gaps<T>| {
-        let kept = memory::with_capacity((rows.len() / 12).max(256))?;
-        Ok(Sieved { gaps, kept })
-    };
-    let mut sieved = gaps.iter().map(start).collect::<Result<Vec<_>>>()?;
-    let matrix = job.draws.by_column();
-    let shape = matrix.long_tiles();
-    let mut kept = vec![T::default(); shape.1];
-    let block = Block {
-        lines: columns.clone(),
-        items: rows,
-    };
-    matrix.visit(&block, shape, scratch, |at, tile| {
-        let sieved = &mut sieved[at.lines.start - columns.start..];
-        for (run, column) in tile.lines().zip(sieved) {
-            let len = sieve(run, column.gaps.as_mut_slice(), &mut kept);
-            memory::append(&mut column.kept, &kept[..len])?;
-        }
-        Ok(())
-    })?;
-    Ok(sieved)
-}
-
-/// Joins the parts of one column that were sieved apart.
-fn join<T: Element>(parts: Vec<Sieved<T>>) -> Result<Sieved<T>> {
-    let mut gaps = parts[0].gaps;
-    for part in &parts[1..] {
-        for (gap, more) in gaps.as_mut_slice().iter_mut().zip(part.gaps.as_slice()) {
-            gap.dropped += more.dropped;
-        }
-    }
-    let kept = memory::concat(parts.into_iter().map(|part| part.kept).collect())?;
-    Ok(Sieved { gaps, kept })
-}
-
+/// Selects among the kept values, a vector's worth of columns at a time.
 fn finish<T: Element>(
     job: &Job<'_, T>,
     mut sieved: Vec<Sieved<T>>,
     mut output: Output<'_, T>,
     space: &mut Workspace<T>,
 ) -> Result<()> {
-    let mut sources = Vec::with_capacity(output.values.len());
-    let mut valid = Vec::with_capacity(sieved.len());
-    for (column, sieved) in output.columns.clone().zip(&mut sieved) {
-        let start = sources.len();
-        let count = match locate(job, sieved, &mut space.ranks, &mut sources) {
-            Some(count) => count,
-            None => {
-                sieved.kept = Vec::new();
-                let whole = (job.draws.by_column()).read_valid(column..column + 1, &mut space.tile);
-                sieved.kept = whole?.swap_remove(0);
-                let ranks = job.ranks(sieved.kept.len(), &mut space.ranks);
-                sources.truncate(start);
-                sources.extend(ranks.iter().map(|&rank| Source::Kept(rank)));
-                sieved.kept.len()
-            }
-        };
-        valid.push((count, start..sources.len()));
-    }
-    let width = space.lanes.width();
-    let groups = sieved.chunks_mut(width).zip(valid.chunks(width));
-    for (first, (group, valid)) in output.columns.clone().step_by(width).zip(groups) {
+    let (width, mut sources) = (space.lanes.width(), Vec::new());
+    let groups = threads::pieces(output.columns.clone(), width);
+    for (columns, group) in groups.zip(sieved.chunks_mut(width)) {
+        let valid: Vec<usize> = group.iter_mut().map(Sieved::remove_missing).collect();
         let lists = group.iter().map(|column| &column.kept[..]);
         let longest = lists.clone().map(<[T]>::len).max().unwrap_or(0);
-        let sorted = whole::suits_network(longest, group.len(), job.ranks.len());
+        let sorted = network::beats_quickselect(longest, group.len(), job.ranks.len());
         if sorted {
-            space.lanes.load_lists(lists);
-            space.lanes.sort();
+            space.lanes.sort_slices(lists);
         }
-        for (lane, (column, (count, span))) in group.iter_mut().zip(valid).enumerate() {
-            let (sources, results) = (&sources[span.clone()], output.column(first + lane, *count));
+        for (lane, (column, sieved)) in columns.zip(group).enumerate() {
+            let ranks = job.ranks(valid[lane], &mut space.ranks);
+            if locate(sieved, ranks, &mut sources).is_none() {
+                sieved.kept = Vec::new();
+                whole::select_column(job, column, &mut output, space)?;
+                continue;
+            }
             if !sorted {
                 let kept = sources.iter().filter_map(|source| match source {
                     Source::Kept(rank) => Some(*rank),
                     Source::Known(_) => None,
                 });
-                whole::place(&mut column.kept, kept, &mut space.spill);
+                whole::place(&mut sieved.kept, kept, &mut space.spill);
             }
-            for (result, source) in results.iter_mut().zip(sources) {
+            for (result, source) in output.column(column, valid[lane]).iter_mut().zip(&sources) {
                 *result = match *source {
                     Source::Known(value) => value,
-                    Source::Kept(rank) if sorted => space.lanes.lane(lane).get(rank),
-                    Source::Kept(rank) => column.kept[rank],
+                    Source::Kept(rank) if sorted => space.lanes.get(lane, rank),
+                    Source::Kept(rank) => sieved.kept[rank],
                 };
             }
         }
@@ -169,27 +125,21 @@ fn finish<T: Element>(
     Ok(())
 }
 
-/// Removes NaN from the kept values and appends where each wanted rank is. Returns the number of
-/// values that are not NaN, or `None` if a rank was dropped.
+/// Sets `sources` to where each rank is, or returns `None` if one was dropped.
 fn locate<T: Element>(
-    job: &Job<'_, T>,
-    sieved: &mut Sieved<T>,
-    scratch: &mut Vec<usize>,
+    sieved: &Sieved<T>,
+    ranks: &[usize],
     sources: &mut Vec<Source<T>>,
-) -> Option<usize> {
+) -> Option<()> {
     let gaps = sieved.gaps.as_slice();
-    let mut kept_below = [0; crate::kernels::sieve::MAX_GAPS + 1];
-    let mut kept = sieved.kept.len();
+    let mut kept_below = [0; MAX_GAPS + 1];
     // No kept value is inside a gap, so one tally places two gaps.
     for (pair, below) in gaps.chunks(2).zip(kept_below.chunks_mut(2)) {
-        let tally = tally_run(&sieved.kept, pair[0].first, pair[pair.len() - 1].first);
-        (below[0], below[1], kept) = (tally.under_low, tally.up_to_high, tally.valid);
+        let (at_least, at_most) = tally(&sieved.kept, pair[0].first, pair[pair.len() - 1].first);
+        (below[0], below[1]) = (sieved.kept.len() - at_least, at_most);
     }
-    if kept < sieved.kept.len() || gaps.is_empty() {
-        sieved.kept.retain(|value| !value.is_missing());
-    }
-    let valid = sieved.kept.len() + gaps.iter().map(|gap| gap.dropped).sum::<usize>();
-    for &rank in job.ranks(valid, scratch) {
+    sources.clear();
+    for &rank in ranks {
         let mut source = Source::Kept(rank);
         for (gap, &below) in gaps.iter().zip(&kept_below) {
             source = match source {
@@ -203,5 +153,5 @@ fn locate<T: Element>(
         }
         sources.push(source);
     }
-    Some(valid)
+    Some(())
 }

@@ -29,18 +29,28 @@ pub fn atom_probability<T: Element>(
 ) -> Result<Vec<f64>> {
     let len = values.len();
     ensure!(len > 0 && tree.len() == 2 * len, "each atom needs one mass");
-    threads::tabulate(memory::filled(0.0, target.cells())?, WORK, |cell| {
+    let probability = |cell: usize| {
         let (first, last) = target.interval(cell).bounds::<T>().within();
         let mut from = len + values.partition_point(|&value| value < first);
         let mut to = len + values.partition_point(|&value| value <= last);
         if (from, to) == (len, 2 * len) {
-            return Ok(1.0);
+            return 1.0;
         }
         let mut mass = 0.0;
         while from < to {
             mass += tree[from] * (from % 2) as f64 + tree[to - 1] * (to % 2) as f64;
             (from, to) = (from.div_ceil(2), to / 2);
         }
-        Ok(mass.min(1.0))
-    })
+        mass.min(1.0)
+    };
+    threads::fill(
+        memory::filled(0.0, target.cells())?,
+        WORK,
+        |(): &mut (), first, results| {
+            for (cell, result) in (first..).zip(results) {
+                *result = probability(cell);
+            }
+            Ok(())
+        },
+    )
 }

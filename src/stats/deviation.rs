@@ -3,8 +3,10 @@
 use super::moments::{Summary, infinite_error, summarise};
 use super::pointwise::require_center;
 use crate::error::ensure;
-use crate::kernels::deviation::raise_maxima;
-use crate::runtime::memory;
+use crate::kernels::deviation::{Reference, raise_maxima};
+use crate::kernels::tile::Tile;
+use crate::layout::{Block, Matrix, WIDE};
+use crate::runtime::{memory, threads};
 use crate::{Draws, Element, Error, NanPolicy, Number, Result};
 
 /// For each draw, the maximum over columns of `|value - center| / scale`.
@@ -79,10 +81,50 @@ pub(crate) fn maxima<T: Element>(
     scale: &[f64],
 ) -> Result<Vec<f64>> {
     let divisors = memory::collect(scale.iter().map(|&s| if s == 0.0 { 1.0 } else { s }))?;
-    let maxima = memory::filled(0.0, draws.rows())?;
-    let maxima = (draws.by_row()).fold_lines(maxima, 3 * draws.size(), |items, tile, maxima| {
-        raise_maxima(tile, &center[items.clone()], &divisors[items], maxima);
+    let ordinary = divisors.iter().all(|scale| (1e-100..1e100).contains(scale));
+    let inverses = memory::collect(divisors.iter().map(|scale| scale.recip()))?;
+    let reference = |first: usize| Reference {
+        center: &center[first..],
+        scale: &divisors[first..],
+        inverse: ordinary.then(|| &inverses[first..]),
+    };
+    let (by_row, by_column, work) = (draws.by_row(), draws.by_column(), 2 * draws.size());
+    let mut blocks = draws.blocks(work, Matrix::<T>::LINE);
+    if blocks.iter().any(|block| block.lines.len() > 4096) {
+        // Strips of columns each need their own maxima, so many rows are shared out instead.
+        let rows = threads::split(draws.rows(), blocks.len(), Matrix::<T>::LINE);
+        blocks = Block::grid(&rows, &threads::split(draws.columns(), 1, 1));
+    }
+    let parts = threads::map(blocks, work, |scratch, block| {
+        let (first, mut maxima) = (block.lines.start, memory::filled(0.0, block.lines.len())?);
+        let mut raise = |at: Block, tile: Tile<'_, T>, across: bool| {
+            let maxima = &mut maxima[at.lines.start - first..at.lines.end - first];
+            raise_maxima(tile, across, reference(at.items.start), maxima);
+            Ok(())
+        };
+        if draws.prefers_columns(block.items.len(), 8) {
+            let shape = if by_column.is_contiguous() {
+                (64, 1024)
+            } else {
+                by_column.long_tiles()
+            };
+            by_column.visit(&block.transposed(), shape, scratch, |at, tile| {
+                raise(at.transposed(), tile, false)
+            })?;
+        } else {
+            let shape = (if by_row.is_contiguous() { 256 } else { 8 }, WIDE);
+            by_row.visit(&block, shape, scratch, |at, tile| raise(at, tile, true))?;
+        }
+        Ok((first, maxima))
     })?;
+    let mut maxima: Vec<f64> = Vec::new();
+    for (first, part) in parts {
+        match maxima.len() {
+            0 => maxima = part,
+            len if len == first => memory::append(&mut maxima, &part)?,
+            _ => (maxima[first..].iter_mut().zip(part)).for_each(|(a, b)| *a = a.max(b)),
+        }
+    }
     let Some(row) = maxima.iter().position(|maximum| maximum.is_infinite()) else {
         return Ok(maxima);
     };

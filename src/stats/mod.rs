@@ -3,6 +3,7 @@
 pub(crate) mod atoms;
 pub(crate) mod count;
 pub(crate) mod deviation;
+pub(crate) mod indicator;
 pub(crate) mod method;
 pub(crate) mod moments;
 pub(crate) mod nan;
@@ -11,4 +12,6 @@ pub(crate) mod pointwise;
 pub(crate) mod quantile;
 pub(crate) mod simultaneous;
 pub(crate) mod target;
+#[cfg(test)]
+mod tests;
 pub(crate) mod whole_curves;

@@ -1,17 +1,17 @@
-//! The mean, SD and extremes of each column, with the same bits however the work is shared.
+//! The mean and SD of each column, with the same bits however the work is shared.
 
-use crate::kernels::moments::{BLOCK, Moments, add_rows};
-use crate::layout::Block;
+use crate::kernels::moments::{BLOCK, Moments, add_block};
+use crate::layout::{Block, WIDE};
 use crate::runtime::memory::{self, Scratch};
 use crate::runtime::threads;
 use crate::{Draws, Element, Error, Result};
 
 /// Rows are summed in at most this many chunks, whose boundaries depend on their number alone.
 const MAX_CHUNKS: usize = 64;
-const MIN_CHUNK: usize = 16 * BLOCK;
-const STRIP: usize = 512;
-/// Ranges whose squares are safe in `f64`, with room for any number of draws.
-const SAFE_RANGE: std::ops::Range<f64> = 1e-120..1e120;
+/// Sums of squares outside this range may have overflowed or lost bits. Those columns are summed
+/// again in a unit 2^600 times larger or smaller, which brings any finite values within it.
+const SAFE_SQUARES: std::ops::Range<f64> = 1e-240..1e240;
+const RESCALING: i32 = 600;
 
 /// One column. If any value is not finite, `mean` is not either and the rest mean nothing.
 #[derive(Clone, Copy, Debug)]
@@ -24,27 +24,31 @@ pub(crate) struct Summary {
 }
 
 pub(crate) fn summarise<T: Element>(draws: &Draws<'_, T>) -> Result<Vec<Summary>> {
-    let mut moments = accumulate(draws, |_| 1.0)?;
-    let extreme = |&column: &usize| {
-        let range = moments[column].max - moments[column].min;
-        range > 0.0 && !SAFE_RANGE.contains(&range)
+    let n = draws.rows() as f64;
+    let summary = |column: &Moments, unit: f64| Summary {
+        mean: (column.shift + column.sum / n) / unit,
+        sd: (column.squares / (n - 1.0)).sqrt() / unit,
+        constant: (!column.varies).then_some(column.shift),
     };
-    let extreme: Vec<usize> = (0..moments.len()).filter(extreme).collect();
-    if !extreme.is_empty() {
-        let again = accumulate(&draws.with_columns(extreme.clone()), |index| {
-            let Moments { min, max, .. } = moments[extreme[index]];
-            libm::scalbn(1.0, -libm::ilogb(max.max(-min)).clamp(-1000, 1000))
-        })?;
-        for (column, again) in extreme.into_iter().zip(again) {
-            moments[column] = again;
+    let moments = accumulate(draws, 1.0)?;
+    let mut summaries = memory::collect(moments.iter().map(|column| summary(column, 1.0)))?;
+    for (tiny, exponent) in [(true, RESCALING), (false, -RESCALING)] {
+        let extreme = |&column: &usize| {
+            let Moments {
+                squares, varies, ..
+            } = moments[column];
+            varies && !SAFE_SQUARES.contains(&squares) && (squares < 1.0) == tiny
+        };
+        let extreme: Vec<usize> = (0..moments.len()).filter(extreme).collect();
+        if !extreme.is_empty() {
+            let unit = libm::scalbn(1.0, exponent);
+            let again = accumulate(&draws.with_columns(extreme.clone()), unit)?;
+            for (column, again) in extreme.into_iter().zip(again) {
+                summaries[column] = summary(&again, unit);
+            }
         }
     }
-    let n = draws.rows() as f64;
-    memory::collect(moments.iter().map(|column| Summary {
-        mean: (column.shift + column.sum / n) / column.unit,
-        sd: (column.squares / (n - 1.0)).sqrt() / column.unit,
-        constant: (column.min == column.max).then_some(column.min),
-    }))
+    Ok(summaries)
 }
 
 /// The mean of each column, given how many of its values are not NaN.
@@ -58,10 +62,8 @@ pub(crate) fn means<T: Element>(draws: &Draws<'_, T>, valid: &[usize]) -> Result
         means[column] = summarise(&values)?[0].mean;
     }
     if means.iter().any(|mean| !mean.is_finite()) {
-        return Err(infinite_error(
-            draws,
-            "a mean needs finite draws, so use center=\"median\"",
-        ));
+        let advice = "a mean needs finite draws, so use center=\"median\"";
+        return Err(infinite_error(draws, advice));
     }
     Ok(means)
 }
@@ -70,34 +72,30 @@ pub(crate) fn infinite_error<T: Element>(draws: &Draws<'_, T>, advice: &'static 
     draws.value_error(|value| value.to_f64().is_infinite(), "infinite", advice)
 }
 
-fn accumulate<T: Element>(
-    draws: &Draws<'_, T>,
-    unit: impl Fn(usize) -> f64 + Sync,
-) -> Result<Vec<Moments>> {
+fn accumulate<T: Element>(draws: &Draws<'_, T>, unit: f64) -> Result<Vec<Moments>> {
     let matrix = draws.by_row();
-    let chunk = (draws.rows().div_ceil(MAX_CHUNKS).next_multiple_of(BLOCK)).max(MIN_CHUNK);
-    let chunks: Vec<_> = threads::pieces(0..draws.rows(), chunk).collect();
-    let strips: Vec<_> = threads::pieces(0..draws.columns(), STRIP).collect();
+    let chunks = threads::split(draws.rows(), MAX_CHUNKS, BLOCK);
+    let strips: Vec<_> = threads::pieces(0..draws.columns(), WIDE).collect();
     let blocks = Block::grid(&chunks, &strips);
-    let parts = threads::map(blocks.clone(), 2 * draws.size(), |scratch, block| {
-        let top = block.lines.start..block.lines.start + 1;
-        let top = matrix.tile(top, block.items.clone(), scratch).line(0);
-        let start = |(first, column): (&T, usize)| Moments::new(first.to_f64(), unit(column));
-        let mut columns = memory::collect(top.iter().zip(block.items.clone()).map(start))?;
-        matrix.visit(&block, matrix.wide_tiles(BLOCK), scratch, |at, tile| {
+    let shape = (BLOCK, if matrix.is_contiguous() { WIDE } else { 16 });
+    let parts = threads::map(blocks.clone(), 2 * draws.size(), |(tile, state), block| {
+        let mut columns = vec![Moments::default(); block.items.len()];
+        matrix.visit(&block, shape, tile, |at, tile| {
             let columns = &mut columns[at.items.start - block.items.start..];
-            add_rows(tile, at.lines.start - block.lines.start, columns);
+            add_block(
+                tile,
+                unit,
+                at.lines.start - block.lines.start,
+                columns,
+                state,
+            );
             Ok(())
         })?;
         Ok(columns)
     })?;
-    let mut moments: Vec<Moments> = memory::with_capacity(draws.columns())?;
+    let mut moments = memory::filled(Moments::default(), draws.columns())?;
     for (block, part) in blocks.into_iter().zip(parts) {
-        if block.lines.start == 0 {
-            moments.extend(part);
-            continue;
-        }
-        for (column, part) in moments[block.items].iter_mut().zip(&part) {
+        for (column, part) in moments[block.items].iter_mut().zip(part) {
             column.join(block.lines.start, part, block.lines.len());
         }
     }

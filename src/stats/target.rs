@@ -1,5 +1,6 @@
 //! Target ranges, and what they mean for draws of each type.
 
+use std::ops::Range;
 use std::str::FromStr;
 
 use crate::error::{choose, ensure};
@@ -66,6 +67,21 @@ impl Numbers<'_> {
             Self::Signed(values) => Number::Integer(values[cell].into()),
             Self::Unsigned(values) => Number::Integer(values[cell].into()),
         }
+    }
+
+    /// The numbers of some cells as floats, which are put in `scratch` if need be.
+    pub(crate) fn floats<'s>(
+        &'s self,
+        cells: Range<usize>,
+        scratch: &'s mut Vec<f64>,
+    ) -> &'s [f64] {
+        scratch.clear();
+        match self {
+            Self::Floats(values) => return &values[cells],
+            Self::One(number) => scratch.resize(cells.len(), number.to_f64()),
+            _ => scratch.extend(cells.map(|cell| self.get(cell).to_f64())),
+        }
+        scratch
     }
 
     pub(crate) fn require_len(&self, cells: usize) -> Result<()> {
@@ -160,6 +176,21 @@ impl<'a> Target<'a> {
                 self.closed.upper || self.upper.is_none(),
             ),
         }
+    }
+
+    /// The lower and upper limits of some cells as floats.
+    pub(crate) fn floats<'s>(
+        &'s self,
+        cells: Range<usize>,
+        lower: &'s mut Vec<f64>,
+        upper: &'s mut Vec<f64>,
+    ) -> (&'s [f64], &'s [f64]) {
+        const BELOW_ALL: Numbers = Numbers::One(Number::Float(f64::NEG_INFINITY));
+        const ABOVE_ALL: Numbers = Numbers::One(Number::Float(f64::INFINITY));
+        (
+            (self.lower.as_ref().unwrap_or(&BELOW_ALL)).floats(cells.clone(), lower),
+            (self.upper.as_ref().unwrap_or(&ABOVE_ALL)).floats(cells, upper),
+        )
     }
 
     pub(crate) fn bounds<T: Element>(&self) -> Result<Vec<Bounds<T>>> {

@@ -1,0 +1,86 @@
+//! Elementary functions on vectors, good to a few units in the last place.
+//!
+//! They use no fused operations, so they give the same bits at every vector level.
+
+use std::f64::consts::{LOG2_E, SQRT_2};
+
+use fearless_simd::prelude::*;
+
+/// ln 2 in two parts. The first ends in zeros, so its product with an exponent is exact.
+const LN_2: (f64, f64) = (0.693_147_180_369_123_8, 1.908_214_929_270_587_7e-10);
+/// Adding this rounds a small number to an integer and leaves that in the low bits.
+const ROUNDER: f64 = (3u64 << 51) as f64;
+
+/// The polynomial with these coefficients, lowest first, as four interleaved Horner chains.
+#[inline(always)]
+pub(super) fn polynomial<S: Simd, const N: usize>(x: S::f64s, coefficients: &[f64; N]) -> S::f64s {
+    const { assert!(N.is_multiple_of(4)) };
+    let (square, mut chains) = (x * x, [x; 4]);
+    let fourth = square * square;
+    for (i, chain) in chains.iter_mut().enumerate() {
+        *chain = S::f64s::splat(x.token(), coefficients[N - 4 + i]);
+        for group in (0..N / 4 - 1).rev() {
+            *chain = *chain * fourth + coefficients[4 * group + i];
+        }
+    }
+    (chains[3] * x + chains[2]) * square + chains[1] * x + chains[0]
+}
+
+/// e^x. NaN gives an unspecified value.
+#[inline(always)]
+pub(super) fn exp<S: Simd>(x: S::f64s) -> S::f64s {
+    /// 1 / (n + 2)!
+    const SERIES: [f64; 12] = {
+        let (mut terms, mut n) = ([0.5; 12], 1);
+        while n < terms.len() {
+            terms[n] = terms[n - 1] / (n + 2) as f64;
+            n += 1;
+        }
+        terms
+    };
+    let x = x.max(-750.0).min(750.0);
+    let exponent = (x * LOG2_E + ROUNDER) - ROUNDER;
+    let rest = (x - exponent * LN_2.0) - exponent * LN_2.1;
+    let power = rest * rest * polynomial::<S, 12>(rest, &SERIES) + rest + 1.0;
+    // Scaling in two halves reaches the subnormal numbers and infinity.
+    let half = (exponent * 0.5 + ROUNDER) - ROUNDER;
+    power * power_of_two::<S>(half) * power_of_two::<S>(exponent - half)
+}
+
+#[inline(always)]
+fn power_of_two<S: Simd>(exponent: S::f64s) -> S::f64s {
+    S::f64s::from_bits((exponent + (ROUNDER + 1023.0)).to_bits() << 52)
+}
+
+/// A positive finite number as a mantissa in [1, 2) and an exponent.
+#[inline(always)]
+fn decompose<S: Simd>(x: S::f64s) -> (S::f64s, S::f64s) {
+    let (tiny, zero) = (x.simd_lt(f64::MIN_POSITIVE), S::f64s::splat(x.token(), 0.0));
+    let bits = tiny.select(x * (1u64 << 54) as f64, x).to_bits();
+    let mantissa = S::f64s::from_bits((bits & ((1 << 52) - 1)) | 1f64.to_bits());
+    let exponent = S::f64s::from_bits((bits >> 52) | ROUNDER.to_bits()) - (ROUNDER + 1023.0);
+    (mantissa, exponent - tiny.select(zero + 54.0, zero))
+}
+
+/// ln(a / b) for positive finite numbers. The quotient is never formed, so it cannot overflow,
+/// and its rounding cannot swamp a result near 0.
+#[inline(always)]
+pub(super) fn ln_ratio<S: Simd>(a: S::f64s, b: S::f64s) -> S::f64s {
+    /// 2 / (2n + 3)
+    const SERIES: [f64; 12] = {
+        let (mut terms, mut n) = ([0.0; 12], 0);
+        while n < terms.len() {
+            terms[n] = 2.0 / (2 * n + 3) as f64;
+            n += 1;
+        }
+        terms
+    };
+    let ((a, above), (b, below)) = (decompose::<S>(a), decompose::<S>(b));
+    let (large, small) = (a.simd_gt(b * SQRT_2), b.simd_gt(a * SQRT_2));
+    let exponent = small.select(above - 1.0, above) - large.select(below - 1.0, below);
+    let (a, b) = (small.select(a + a, a), large.select(b + b, b));
+    // ln(a / b) = 2 atanh(s), and the difference is exact.
+    let s = (a - b) / (a + b);
+    let small_terms = s * (s * s) * polynomial::<S, 12>(s * s, &SERIES) + exponent * LN_2.1;
+    exponent * LN_2.0 + (s + s + small_terms)
+}

@@ -1,0 +1,127 @@
+//! Drops the values that fall in gaps, counting them, and keeps the rest.
+
+use super::gaps::Gaps;
+use crate::kernels::compare::{WORD, has_missing};
+use crate::kernels::tile::Tile;
+use crate::kernels::with_best_instructions;
+use crate::layout::{Block, Patch, Scanner, Thresholds};
+use crate::runtime::memory;
+use crate::{Draws, Element, Result};
+
+/// One column after the sieve. NaN is in no gap, so it is kept.
+pub(super) struct Sieved<T> {
+    pub gaps: Gaps<T>,
+    pub kept: Vec<T>,
+}
+
+impl<T: Element> Sieved<T> {
+    /// Removes NaN, and returns how many values the column has without it.
+    pub fn remove_missing(&mut self) -> usize {
+        if has_missing(&self.kept) {
+            self.kept.retain(|value| !value.is_missing());
+        }
+        self.kept.len() + self.gaps.all.iter().map(|gap| gap.dropped).sum::<usize>()
+    }
+
+    /// Joins the parts of one column that were sieved apart.
+    pub fn join(parts: Vec<Self>) -> Result<Self> {
+        let mut gaps = parts[0].gaps;
+        for part in &parts[1..] {
+            for (gap, more) in gaps.all.iter_mut().zip(part.gaps.all) {
+                gap.dropped += more.dropped;
+            }
+        }
+        let kept = memory::concat(parts.into_iter().map(|part| part.kept).collect())?;
+        Ok(Self { gaps, kept })
+    }
+}
+
+/// Sieves a block of rows by columns, expecting to keep about `share` of it.
+pub(super) fn sieve<T: Element>(
+    draws: &Draws<'_, T>,
+    block: &Block,
+    gaps: &[Gaps<T>],
+    share: f64,
+    scanner: &mut Scanner<T>,
+) -> Result<Vec<Sieved<T>>> {
+    let room = (block.lines.len() as f64 * share * 1.25) as usize + 2 * WORD;
+    let mut columns = Vec::with_capacity(gaps.len());
+    for &gaps in gaps {
+        let kept = memory::with_capacity(room)?;
+        columns.push(Sieved { gaps, kept });
+    }
+    let passes = gaps.iter().map(|gaps| gaps.len).max().unwrap_or(0).max(1);
+    let pairs = (0..passes * gaps.len()).map(|cell| {
+        let gap = gaps[cell % gaps.len()].all[cell / gaps.len()];
+        (gap.first, gap.last)
+    });
+    let thresholds = Thresholds::new(pairs, block.items.clone())?;
+    let mut dropped = Vec::new();
+    scanner.scan(draws, block, &thresholds, &mut |patch| {
+        let columns =
+            &mut columns[patch.columns.start - block.items.start..][..patch.columns.len()];
+        if patch.pass == 0 {
+            dropped.clear();
+            dropped.resize(patch.at_least.len(), 0);
+        }
+        with_best_instructions!({
+            count(patch, columns, &mut dropped);
+            match patch.pass + 1 == passes {
+                true => keep(patch, columns, &dropped),
+                false => Ok(()),
+            }
+        })
+    })?;
+    Ok(columns)
+}
+
+#[inline(always)]
+fn count<T: Element>(patch: &Patch<'_, T>, columns: &mut [Sieved<T>], dropped: &mut [u64]) {
+    let mut words = dropped.iter_mut().zip(patch.at_least).zip(patch.at_most);
+    for column in columns {
+        let mut count = 0;
+        for ((dropped, at_least), at_most) in words.by_ref().take(patch.words) {
+            *dropped |= at_least & at_most;
+            count += (at_least & at_most).count_ones() as usize;
+        }
+        column.gaps.all[patch.pass].dropped += count;
+    }
+}
+
+#[inline(always)]
+fn keep<T: Element>(
+    patch: &Patch<'_, T>,
+    columns: &mut [Sieved<T>],
+    dropped: &[u64],
+) -> Result<()> {
+    for (index, column) in columns.iter_mut().enumerate() {
+        memory::reserve(&mut column.kept, patch.words * WORD)?;
+        for word in 0..patch.words {
+            let bits = !dropped[index * patch.words + word] & patch.all(word);
+            // With a constant length, no bit can be out of bounds.
+            match patch.len(word) {
+                WORD => take(patch.values(index, word, WORD), bits, &mut column.kept),
+                len => take(patch.values(index, word, len), bits, &mut column.kept),
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Appends the values at the set bits.
+#[inline(always)]
+fn take<T: Element>(values: Tile<'_, T>, mut bits: u64, kept: &mut Vec<T>) {
+    let len = kept.len() + bits.count_ones() as usize;
+    // Taking a fixed number at a time, needed or not, leaves few branches to mispredict.
+    loop {
+        let mut batch = [T::default(); 8];
+        for slot in &mut batch {
+            *slot = values.line(bits.trailing_zeros() as usize % WORD)[0];
+            bits &= bits.wrapping_sub(1);
+        }
+        kept.extend_from_slice(&batch);
+        if bits == 0 {
+            return kept.truncate(len);
+        }
+    }
+}

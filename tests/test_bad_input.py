@@ -1,0 +1,215 @@
+"""Bad input gets an error that names its cause, and odd input gives the usual answer."""
+
+from decimal import Decimal
+from fractions import Fraction
+
+import drawband as db
+import numpy as np
+import pytest
+from scipy import stats
+
+CURVES = np.arange(200.0).reshape(50, 4) ** 1.5
+ON_DRAWS = {
+    "target_probability": lambda x, **kw: db.target_probability(x, 5, 900, **kw),
+    "TargetCounter": lambda x, **kw: db.TargetCounter(5, 900, **kw).update(x).result(),
+    "quantile": lambda x, **kw: np.array(db.quantile(x, 0.3, **kw)).tolist(),
+    "max_deviation": lambda x, **kw: db.max_deviation(x, 1, 2, **kw).tolist(),
+    "pointwise_band": lambda x, **kw: db.pointwise_band(x, 0.5, **kw),
+    "simultaneous_band": lambda x, **kw: db.simultaneous_band(x, 0.5, **kw),
+    "coverage": lambda x, **kw: db.pointwise_band(CURVES).coverage(x, **kw),
+}
+every_function = pytest.mark.parametrize("call", ON_DRAWS.values(), ids=ON_DRAWS)
+
+
+def changed(index, value):
+    curves = CURVES.copy()
+    curves[index] = value
+    return curves
+
+
+@every_function
+@pytest.mark.parametrize(
+    ("draws", "error", "message"),
+    [
+        (np.empty((0, 4)), ValueError, "empty"),
+        (np.empty((50, 0)), ValueError, "empty|shape"),
+        (3.0, ValueError, "not one number"),
+        (None, ValueError, "not one number"),
+        (CURVES + 0j, TypeError, "complex"),
+        ([["1", "2"]], TypeError, "text"),
+        (np.array([1, "2"], object), TypeError, "not str"),
+        (np.array(["2020-01-01"], "M8[D]"), TypeError, "datetime64"),
+        ([[1, 2], [3]], ValueError, "rectangular"),
+        ({"a": 1}, TypeError, "not dict"),
+        ([2**64, 1], TypeError, "exactly"),
+        (changed((slice(7, 10), 2), np.nan), ValueError, r"3 values are NaN .* index \(7, 2\)"),
+        (np.broadcast_to(1.0, (10**12, 4)), ValueError, "limit"),
+    ],
+)
+def test_bad_draws(call, draws, error, message):
+    with pytest.raises(error, match=message):
+        call(draws)
+
+
+@every_function
+@pytest.mark.parametrize(
+    ("axis", "error", "message"),
+    [
+        (2, ValueError, "out of bounds"),
+        ((0, -2), ValueError, "twice"),
+        (0.0, TypeError, "axis must be"),
+        (None, TypeError, "axis must be"),
+        ((), TypeError, "axis must be"),
+    ],
+)
+def test_bad_axes(call, axis, error, message):
+    with pytest.raises(error, match=message):
+        call(CURVES, axis=axis)
+
+
+@every_function
+@pytest.mark.parametrize(
+    "convert",
+    [
+        np.ndarray.tolist,
+        np.ma.array,
+        list,
+        lambda x: x.astype(">f8"),
+        lambda x: x.astype(np.longdouble),
+        lambda x: x.astype(object),
+        lambda x: x.view(np.matrix),
+        lambda x: np.frompyfunc(Decimal, 1, 1)(x),
+        lambda x: np.frompyfunc(Fraction, 1, 1)(x),
+        lambda x: np.frombuffer(b"\0" + x.tobytes(), offset=1).reshape(x.shape),
+    ],
+)
+def test_ordinary_data_in_any_form_gives_the_same_answer(call, convert):
+    assert call(convert(CURVES)) == call(CURVES)
+
+
+def test_none_is_a_missing_draw():
+    assert db.target_probability([1, None, 3], 0, 5, nan_policy="omit").n_omitted == 1
+
+
+def test_many_axes():
+    x = CURVES.reshape(50, *[1] * 60, 4)
+    assert db.quantile(x, 0.5).ravel().tolist() == db.quantile(CURVES, 0.5).tolist()
+
+
+NORMAL = db.Normal(0, sd=1)
+BAND = db.pointwise_band(CURVES)
+BAD_ARGUMENTS = {
+    r"lower limit \(2\) is above the upper limit \(1\)": [
+        lambda: db.target_probability(CURVES, 2, 1),
+        lambda: db.target_probability(CURVES, [0, 0, 2, 0], 1),
+        lambda: db.TargetCounter(2, 1),
+        lambda: db.exact_probability(NORMAL, 2, 1),
+        lambda: db.exact_probability(stats.norm(), 2, 1),
+        lambda: BAND.within(2, 1),
+    ],
+    "limit is NaN": [
+        lambda: db.target_probability(CURVES, np.nan),
+        lambda: db.exact_probability(NORMAL, [None, 1]),
+    ],
+    "pass 0.95": [
+        lambda: db.pointwise_band(CURVES, 95),
+        lambda: db.pointwise_band(CURVES, 0),
+        lambda: db.simultaneous_band(CURVES, [0.5, np.nan]),
+        lambda: db.quantile(CURVES, 95),
+        lambda: db.target_probability(CURVES).interval(95),
+    ],
+    "no .*level was given": [
+        lambda: db.pointwise_band(CURVES, []),
+        lambda: db.quantile(CURVES, []),
+    ],
+    "do not broadcast": [
+        lambda: db.target_probability(CURVES, [1, 2, 3]),
+        lambda: db.TargetCounter([1, 2, 3], [4, 5]),
+        lambda: db.Normal([1, 2, 3], sd=[1, 2]),
+        lambda: db.exact_probability(db.Normal([1, 2, 3], sd=1), [1, 2]),
+    ],
+    "has shape": [
+        lambda: db.simultaneous_band(CURVES, center=np.ones(50)),
+        lambda: db.max_deviation(CURVES, 0, [1, 2]),
+        lambda: db.pointwise_band(CURVES, times=range(50)),
+        lambda: BAND.contains(CURVES),
+        lambda: BAND.coverage(CURVES.T),
+    ],
+    "must be .*, not .(open|skip|mode|jackknife|propagate).": [
+        lambda: db.target_probability(CURVES, closed="open"),
+        lambda: db.TargetCounter(nan_policy="skip"),
+        lambda: db.pointwise_band(CURVES, nan_policy="propagate"),
+        lambda: db.quantile(CURVES, 0.5, method="mode"),
+        lambda: db.simultaneous_band(CURVES, center="mode"),
+        lambda: db.simultaneous_band(CURVES, scale="mode"),
+        lambda: db.simultaneous_band(CURVES, method="mode"),
+        lambda: db.pointwise_band(CURVES, source="jackknife"),
+    ],
+    r"1 value is infinite, at index \(3, 1\)": [
+        lambda: db.simultaneous_band(changed((3, 1), np.inf)),
+        lambda: db.simultaneous_band(changed((3, 1), np.inf), nan_policy="omit"),
+        lambda: db.max_deviation(changed((3, 1), -np.inf), 0, 1),
+        lambda: db.pointwise_band(changed((3, 1), np.inf), center="mean"),
+    ],
+    "scale is 0 but draws differ from the center at index 2, time 4.5": [
+        lambda: db.simultaneous_band(CURVES, scale=[1, 1, 0, 1], times=[0, 1, 4.5, 8]),
+        lambda: db.simultaneous_band(changed((..., 2), 3), center=0, times=[0, 1, 4.5, 8]),
+    ],
+    "scale is 0": [lambda: db.max_deviation(CURVES, 0, [1, 0, 1, 1])],
+    "scale is -1 at index 0": [lambda: db.max_deviation(CURVES, 0, -1)],
+    "center is not finite": [lambda: db.simultaneous_band(CURVES, center=[0, np.nan, 0, 0])],
+    "times must be finite": [lambda: db.pointwise_band(CURVES, times=[0, 1, np.nan, 3])],
+    "overflows": [lambda: db.max_deviation([1e308], -1e308, 1)],
+    "one draw has no spread": [lambda: db.simultaneous_band(CURVES[:1])],
+    "every (draw is|curve has a) NaN": [
+        lambda: db.pointwise_band(changed((..., 2), np.nan), nan_policy="omit"),
+        lambda: db.simultaneous_band(changed((..., 2), np.nan), nan_policy="omit"),
+    ],
+    "no draws": [lambda: db.TargetCounter().result()],
+    "must sum to 1, not 0.9": [
+        lambda: db.Discrete([1, 2], [0.4, 0.5]),
+        lambda: db.Mixture([NORMAL], [0.9]),
+    ],
+    "must be finite": [
+        lambda: db.Normal(np.nan, sd=1),
+        lambda: db.Normal(0, sd=-1.0),
+        lambda: db.LogNormal(0, log_sd=1),
+        lambda: db.Discrete([1, 2], [-0.5, 1.5]),
+        lambda: db.normal_predictive(0, posterior_variance=2, residual_variance=-1),
+    ],
+    "one length": [lambda: db.Discrete([1, 2, 3], [0.5, 0.5])],
+    "NaN or a masked value at index 1": [lambda: db.Discrete([1, np.nan], [0.5, 0.5])],
+    "2 components but 1 weights": [lambda: db.Mixture([NORMAL, NORMAL], [1])],
+    "invalid parameters": [lambda: db.exact_probability(stats.norm(0, -1), 0, 1)],
+    "number of threads": [lambda: db.set_num_threads(0), lambda: db.set_num_threads(-1)],
+}
+
+
+@pytest.mark.parametrize(
+    ("message", "call"),
+    [(message, call) for message, calls in BAD_ARGUMENTS.items() for call in calls],
+)
+def test_bad_arguments(message, call):
+    with pytest.raises(ValueError, match=message):
+        call()
+
+
+def test_arguments_of_the_wrong_kind():
+    for message, call in {
+        "for draws use target_probability": lambda: db.exact_probability(CURVES, 0, 1),
+        r"as in gamma\(a\)": lambda: db.exact_probability(stats.gamma, 0, 1),
+        "univariate": lambda: db.Mixture([stats.multivariate_normal([0, 0])], [1]),
+        "lower must be real numbers, not text": lambda: db.target_probability(CURVES, "1"),
+        "label must be text": lambda: db.pointwise_band(CURVES, label=3),
+        "only merge a TargetCounter": lambda: db.TargetCounter().merge([1]),
+    }.items():
+        with pytest.raises(TypeError, match=message):
+            call()
+
+
+@pytest.mark.parametrize(("make", "needed"), [(db.pointwise_band, 40), (db.simultaneous_band, 20)])
+def test_too_few_draws_for_the_tail_warn(make, needed):
+    with pytest.warns(db.FewDrawsWarning, match=f"use at least {needed},") as caught:
+        make(CURVES[: needed - 1], [0.5, 0.95])
+    assert caught[0].filename == __file__
+    assert make(CURVES[:needed], [0.5, 0.95, 1]).n == needed

@@ -1,0 +1,105 @@
+"""Results are immutable, readable and storable."""
+
+import copy
+import json
+import pickle
+from pathlib import Path
+
+import drawband as db
+import matplotlib as mpl
+import numpy as np
+import pytest
+
+mpl.use("Agg")
+CURVES = np.arange(160.0).reshape(40, 4) % 23
+STORED = Path(__file__).parent / "data" / "stored"
+
+
+def examples():
+    return {
+        "probability": db.target_probability(CURVES[:, 0], 5, 15, closed="left"),
+        "grid": db.target_probability(CURVES, [[5], [10]]),
+        "pointwise": db.pointwise_band(CURVES, [0.5, 0.9], center="median", times=[0, 1, 2, 4]),
+        "scalar_band": db.pointwise_band(CURVES[:, 0], nan_policy="omit"),
+        "simultaneous": db.simultaneous_band(CURVES, source="posterior", label="mean level"),
+        "mixture": db.Mixture(
+            [db.Normal([0, 1], sd=1), db.LogNormal(1, log_sd=2), db.Discrete([2, 1], [0.1, 0.9])],
+            [0.2, 0.3, 0.5],
+        ),
+    }
+
+
+@pytest.mark.parametrize("name", examples())
+def test_results_cannot_be_changed_even_after_a_round_trip(name):
+    made = examples()[name]
+    for result in (made, pickle.loads(pickle.dumps(made)), copy.deepcopy(made)):
+        assert result == made
+        assert repr(result) == repr(made)
+        with pytest.raises(AttributeError, match="cannot be changed"):
+            result.lower = 0
+        assert not any(np.ndim(it) and it.flags.writeable for it in _arrays(result))
+    if hasattr(made, "to_dict"):
+        assert json.loads(json.dumps(made.to_dict())) == made.to_dict()
+
+
+def _arrays(result):
+    return [it for name, it in vars(result).items() if name[0] != "_" and type(it) is np.ndarray]
+
+
+def test_pickles_of_format_1_open_whole():
+    stored = pickle.loads((STORED / "format-1.pickle").read_bytes())
+    counter = stored.pop("counter").update(CURVES[20:])
+    assert counter.result().within.tolist() == examples()["grid"].within.tolist()
+    assert stored == {name: examples()[name] for name in stored}
+    assert len(stored) == 6
+
+
+def test_a_pickle_from_a_newer_release_is_refused():
+    restore, (name, _, state) = examples()["grid"].__reduce__()
+    with pytest.raises(ValueError, match="newer drawband"):
+        restore(name, 99, state)
+
+
+def test_results_do_not_share_memory_with_arguments():
+    limits, times = np.array([5.0, 6, 7, 8]), np.arange(4.0)
+    probability = db.target_probability(CURVES, limits)
+    band = db.simultaneous_band(CURVES, center=limits, times=times)
+    limits[0] = times[0] = -1
+    assert (probability.lower[0], band.center[0], band.times[0]) == (5, 5, 0)
+
+
+def test_reports():
+    assert repr(examples()["grid"]).splitlines()[:3] == [
+        "P(Y >= lower) from 40 draws",
+        "  index  lower  estimate        SE  below  within  above",
+        "    0,0      5     0.775  0.066026      9      31      0",
+    ]
+    assert "... 30 more rows" in repr(db.pointwise_band(CURVES, 0.5, axis=1))
+    assert "credible band for mean level" in examples()["simultaneous"].interpretation
+    assert "not cover the whole curve" in examples()["pointwise"].interpretation
+    assert repr(db.TargetCounter(upper=3).update([1, 2])) == "TargetCounter(Y <= 3, 2 draws)"
+
+
+def test_questions_to_a_band_with_several_levels():
+    band = db.pointwise_band(np.arange(1, 101)[:, None] * [1, 2], [0.5, 0.9])
+    assert band.contains([10, 100]).tolist() == [False, True]
+    assert band.within([20, 0], 150).tolist() == [True, False]
+    assert band.coverage([[50, 100], [10, 100], [0, np.nan]], nan_policy="omit").tolist() == [
+        0.5,
+        1,
+    ]
+
+
+def test_a_plot_shows_the_limits_in_time_order_and_keeps_text_as_text():
+    import matplotlib.pyplot as plt
+
+    label = r"cost in $ per $\bad <b>"
+    band = db.simultaneous_band(CURVES, [0.5, 0.9], times=[4, 0, 1, 2], label=label)
+    ax = band.plot(CURVES)
+    ax.figure.canvas.draw()
+    outline = ax.collections[0].get_paths()[0].vertices
+    assert outline[1:5].tolist() == np.c_[[0, 1, 2, 4], band.lower[1, [1, 2, 3, 0]]].tolist()
+    assert (ax.get_title(), len(ax.lines)) == (label, 41)
+    assert db.pointwise_band(CURVES.reshape(40, 2, 2)).plot(ax=ax) is ax
+    assert len({tuple(area.get_facecolor()[0, :3]) for area in ax.collections}) == 3
+    plt.close(ax.figure)

@@ -1,0 +1,72 @@
+"""The examples that define the method, and the answers from R."""
+
+import drawband as db
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+pytestmark = pytest.mark.usefixtures("every_level")
+
+
+def test_pointwise_ranks():
+    band = db.pointwise_band([3.8, 4.1, 4.3, 4.5, 4.6, 4.8, 5.0, 5.2, 5.5, 5.9], 0.8)
+    assert (band.ranks, band.lower, band.upper) == ((1, 9), 3.8, 5.5)
+    band = db.pointwise_band([4, 5, 7, 8], 0.5)
+    assert (band.ranks, band.lower, band.upper) == ((1, 3), 4, 7)
+
+
+def test_simultaneous_band_from_given_deviations():
+    center, scale = np.array([10, 6, 3]), [1, 0.5, 0.25]
+    offsets = [
+        (-1, 0.2, 0.1),
+        (0.5, -0.4, 0.25),
+        (1, 0.1, -0.1),
+        (-0.5, 0.3, -0.2),
+        (0.2, -0.1, 0.05),
+    ]
+    assert db.max_deviation(offsets, 0, scale).tolist() == [1, 1, 1, 0.8, 0.2]
+    band = db.simultaneous_band(center + offsets, 1, center=center, scale=scale)
+    assert band.critical_value == 1
+    assert (band.lower.tolist(), band.upper.tolist()) == ([9, 5.5, 2.75], [11, 6.5, 3.25])
+
+
+def test_summarising_within_draws_differs_from_pooling():
+    subjects = np.array([(8, 10, 12), (9, 11, 13), (7, 8, 9)])
+    assert db.quantile(subjects.mean(axis=1), [1 / 3, 2 / 3, 1]).tolist() == [8, 10, 11]
+    pooled = db.quantile(subjects, np.arange(1, 10) / 9, axis=(0, 1))
+    assert pooled.tolist() == [7, 8, 8, 9, 9, 10, 11, 12, 13]
+
+
+def test_pointwise_bands_equal_r(theoph):
+    levels = [float(level) for level in theoph.pointwise]
+    together = db.pointwise_band(theoph.curves, levels)
+    for i, expected in enumerate(theoph.pointwise.values()):
+        band = db.pointwise_band(theoph.curves, levels[i])
+        assert list(band.ranks) == expected["ranks"] == [rank[i] for rank in together.ranks]
+        assert band.lower.tolist() == expected["lower"] == together.lower[i].tolist()
+        assert band.upper.tolist() == expected["upper"] == together.upper[i].tolist()
+        assert band.coverage(theoph.curves) == expected["curves_inside"] / 1000
+
+
+@pytest.mark.parametrize("center", ["fitted", "mean"])
+@pytest.mark.parametrize("level", ["0.9", "0.95"])
+def test_simultaneous_bands_equal_r(theoph, center, level):
+    given = theoph.fitted if center == "fitted" else center
+    band = db.simultaneous_band(theoph.curves, float(level), center=given)
+    expected = theoph.simultaneous[center][level]
+    assert_allclose(band.scale, theoph.simultaneous["scale"], rtol=1e-13)
+    assert_allclose(band.center, theoph.simultaneous[center]["centre"], rtol=1e-13)
+    assert_allclose(band.critical_value, expected["critical"], rtol=1e-13)
+    assert_allclose([band.lower, band.upper], [expected["lower"], expected["upper"]], rtol=1e-12)
+    assert np.sum(band.max_deviations <= band.critical_value) == expected["maxima_at_or_below"]
+    assert band.coverage(theoph.curves) == expected["maxima_at_or_below"] / 1000
+
+
+def test_counts_equal_r(theoph):
+    def column(name):
+        return [target[name] for target in theoph.target]
+
+    found = db.target_probability(theoph.chains, column("lower"), column("upper"), axis=(0, 1))
+    for name in ("n", "below", "within", "above", "estimate"):
+        assert_array_equal(getattr(found, name), column(name))
+    assert_allclose(found.se, column("se_iid"), rtol=1e-14)
