@@ -7,10 +7,11 @@ target below are illustrations, not clinical guidance.
 
 from pathlib import Path
 
-import drawband as db
 import matplotlib.pyplot as plt
 import numpy as np
 from scipy.optimize import least_squares
+
+import drawband as db
 
 DOSE = 4.5  # mg/kg
 DRAWS = 4000

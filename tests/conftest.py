@@ -2,11 +2,12 @@ import json
 from pathlib import Path
 from types import SimpleNamespace
 
-import drawband as db
 import numpy as np
 import pytest
-from drawband import _core
 from hypothesis import HealthCheck, settings
+
+import drawband as db
+from drawband import _core
 
 _unhurried = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", derandomize=True, max_examples=150, **_unhurried)

@@ -3,10 +3,11 @@
 from decimal import Decimal
 from fractions import Fraction
 
-import drawband as db
 import numpy as np
 import pytest
 from scipy import stats
+
+import drawband as db
 
 CURVES = np.arange(200.0).reshape(50, 4) ** 1.5
 ON_DRAWS = {

@@ -3,7 +3,6 @@
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 
-import drawband as db
 import numpy as np
 import pytest
 import reference
@@ -12,6 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
+
+import drawband as db
 
 pytestmark = pytest.mark.usefixtures("every_level")
 

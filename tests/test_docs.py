@@ -7,9 +7,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-import drawband
 import matplotlib as mpl
 import pytest
+
+import drawband
 
 mpl.use("Agg")
 ROOT = Path(__file__).parent.parent

@@ -2,7 +2,6 @@
 
 from fractions import Fraction
 
-import drawband as db
 import mpmath as mp
 import numpy as np
 import pytest
@@ -11,6 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import stats
+
+import drawband as db
 
 mp.mp.dps = 80
 

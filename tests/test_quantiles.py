@@ -2,15 +2,16 @@
 
 import typing
 
-import drawband as db
 import numpy as np
 import pytest
 import reference
 import strategies
-from drawband._types import QuantileMethod
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
+
+import drawband as db
+from drawband._types import QuantileMethod
 
 NUMPY_METHODS = typing.get_args(QuantileMethod)[1:]
 pytestmark = [

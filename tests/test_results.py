@@ -5,10 +5,11 @@ import json
 import pickle
 from pathlib import Path
 
-import drawband as db
 import matplotlib as mpl
 import numpy as np
 import pytest
+
+import drawband as db
 
 mpl.use("Agg")
 CURVES = np.arange(160.0).reshape(40, 4) % 23

@@ -5,9 +5,10 @@ import subprocess
 import sys
 import threading
 
-import drawband as db
 import numpy as np
 import pytest
+
+import drawband as db
 
 
 def run(code, **environment):

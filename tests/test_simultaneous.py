@@ -1,6 +1,5 @@
 """Deviations and simultaneous bands against the reference."""
 
-import drawband as db
 import numpy as np
 import pytest
 import reference
@@ -8,6 +7,8 @@ import strategies
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
+
+import drawband as db
 
 pytestmark = [
     pytest.mark.usefixtures("every_level"),

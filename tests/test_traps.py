@@ -1,9 +1,10 @@
 """Small inputs that other tools get wrong."""
 
-import drawband as db
 import numpy as np
 import pytest
 from scipy import stats
+
+import drawband as db
 
 inf, nan = np.inf, np.nan
 pytestmark = pytest.mark.usefixtures("every_level")

@@ -1,9 +1,10 @@
 """The examples that define the method, and the answers from R."""
 
-import drawband as db
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+
+import drawband as db
 
 pytestmark = pytest.mark.usefixtures("every_level")
 

@@ -15,7 +15,7 @@ use crate::runtime::simd::level;
 pub(crate) const WORD: usize = 64;
 
 /// How many bytes ahead a walk down a column prefetches.
-const AHEAD_ALONG: usize = 4096;
+const AHEAD_ALONG: usize = 1280;
 
 /// One threshold for each column, and the words to fill.
 pub(crate) struct Side<'a, T> {
