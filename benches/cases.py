@@ -1,22 +1,15 @@
 """The table of cases. Each builds its input, checks drawband's answer, and names its peers."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 import peers
+import recipes
+from measure import Contest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import special
 
 import drawband as db
-
-
-@dataclass
-class Contest:
-    ours: Callable
-    peers: dict
-    data: np.ndarray
 
 
 def pointwise(rng, shape):
@@ -61,8 +54,9 @@ def exact(rng, shape):
 
 _BANDS = [(200, 24), (1000, 100), (4000, 500), (100_000, 200), (1000, 20_000)]
 CASES = {
-    "95% pointwise band": (pointwise, [*_BANDS, (10_000_000, 1)]),
-    "95% simultaneous band": (simultaneous, _BANDS),
-    "Count": (count, [(1000,), (100_000,), (10_000_000,), (100_000_000,)]),
-    "Exact normal probabilities": (exact, [(1000,), (1_000_000,)]),
+    "95% pointwise band": [(pointwise, shape) for shape in [*_BANDS, (10_000_000, 1)]],
+    "95% simultaneous band": [(simultaneous, shape) for shape in _BANDS],
+    "Count": [(count, (size,)) for size in (1000, 100_000, 10_000_000, 100_000_000)],
+    "Exact normal probabilities": [(exact, (1000,)), (exact, (1_000_000,))],
+    "Everything else": [(build, shape) for build, shapes in recipes.ALL for shape in shapes],
 }

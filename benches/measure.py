@@ -3,12 +3,23 @@
 import ctypes
 import re
 import time
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 _ROUNDS = 3
 _SLICE = 0.04  # seconds for each contender in each round
+
+
+@dataclass
+class Contest:
+    """drawband's call, its peers' calls by name, and the data that they all read."""
+
+    ours: Callable
+    peers: dict
+    data: np.ndarray
 
 
 def best_times(calls):

@@ -16,8 +16,8 @@ def main():
     only = parser.parse_args().only.lower()
     db.show_config()
     rng = np.random.default_rng()
-    for title, (build, shapes) in CASES.items():
-        for i, shape in enumerate(shapes if only in title.lower() else []):
+    for title, cases in CASES.items():
+        for i, (build, shape) in enumerate(cases if only in title.lower() else []):
             contest = build(rng, shape)
             reads = bare_read(contest.data)
             calls = {"drawband": contest.ours} | contest.peers | reads
@@ -26,6 +26,7 @@ def main():
             times = best_times(calls)
             ours, read = times["drawband"], min(times[name] for name in reads)
             row = {"Shape": " x ".join(f"{size:,}" for size in shape), "ms": f"{1e3 * ours:.3g}"}
+            row = {"Work": build.__name__} | row
             row |= {name: f"{times[name] / ours:.1f}x" for name in contest.peers}
             row |= {"Reads": f"{ours / read:.2f}"}
             row |= {"Extra MB": f"{extra_memory(contest.ours) / 1e6:.1f}"}

@@ -1,39 +1,16 @@
 """From theophylline measurements to a target probability and two bands.
 
-The data are `Theoph` from R's datasets package (GPL-2 | GPL-3): a study by Dr. Robert Upton,
-reported in Boeckmann, Sheiner and Beal (1994), NONMEM Users Guide: Part V. The dose and the
-target below are illustrations, not clinical guidance.
+The dose and the target are illustrations, not clinical guidance.
 """
-
-from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
-from scipy.optimize import least_squares
+from model import concentration, fit_subjects
 
 import drawband as db
 
 DOSE = 4.5  # mg/kg
 DRAWS = 4000
-
-
-def concentration(log_parameters, dose, times):
-    """One compartment with first-order absorption; the parameters are ke, ka and clearance."""
-    ke, ka, clearance = np.exp(np.moveaxis(log_parameters, -1, 0))[..., None]
-    return dose * ke * ka / (clearance * (ka - ke)) * (np.exp(-ke * times) - np.exp(-ka * times))
-
-
-def fit_subjects():
-    """Each subject's log parameters by least squares, and the residual SD."""
-    data = np.genfromtxt(Path(__file__).with_name("theophylline.csv"), delimiter=",", names=True)
-
-    def residuals(log_parameters, rows):
-        return concentration(log_parameters, rows["Dose"], rows["Time"]) - rows["conc"]
-
-    subjects = [data[data["Subject"] == subject] for subject in np.unique(data["Subject"])]
-    fits = [least_squares(residuals, np.log([0.1, 1.5, 0.04]), args=(rows,)) for rows in subjects]
-    variance = sum(2 * fit.cost for fit in fits) / (len(data) - 3 * len(fits))
-    return np.array([fit.x for fit in fits]), np.sqrt(variance)
 
 
 def main():

@@ -4,11 +4,12 @@
 //! results do not depend on the number of threads or the vector level.
 //!
 //! ```
-//! use drawband::{Closed, Draws, NanPolicy, Target, count};
+//! use drawband::{Closed, Draws, Sampling, Target, target_probability};
 //!
 //! let troughs = Draws::from_slice(&[8.0, 12.0, 15.0, 20.0, 23.0])?;
 //! let target = Target::new(Some(10.0.into()), Some(20.0.into()), Closed::BOTH, 1)?;
-//! assert_eq!(count(&troughs, &target, NanPolicy::Raise)?[0].within, 3);
+//! let found = target_probability(&troughs, &target, &Sampling::default())?[0];
+//! assert_eq!((found.counts.within, found.estimate.value), (3, 0.6));
 //! # Ok::<(), drawband::Error>(())
 //! ```
 
@@ -27,18 +28,28 @@ mod testing;
 
 pub use element::{Element, Number};
 pub use error::{Error, Index, Result};
+pub use kernels::exposure::Measure;
 pub use layout::{Draws, MAX_VALUES};
 pub use rank::nearest_rank;
 pub use runtime::simd::{cap_simd_level, simd_level, simd_levels};
 pub use runtime::threads::{num_threads, set_num_threads};
-pub use stats::atoms::{atom_probability, mass_tree};
-pub use stats::count::{Counts, count};
-pub use stats::deviation::max_deviation;
-pub use stats::method::Method;
+pub use stats::bands::deviation::max_deviation;
+pub use stats::bands::options::{BandOptions, Center, Side};
+pub use stats::bands::pointwise::{PointwiseBand, pointwise_band};
+pub use stats::bands::ranked::{RankedBand, Ranking, ranked_band};
+pub use stats::bands::simultaneous::{Deviation, Scale, SimultaneousBand, simultaneous_band};
+pub use stats::columns::method::Method;
+pub use stats::columns::population::{Statistic, column_statistics};
+pub use stats::columns::quantile::{Values, extremes, quantiles};
+pub use stats::columns::quantile_se::quantile_se;
+pub use stats::exposure::{Window, exposure};
 pub use stats::nan::NanPolicy;
-pub use stats::normal::{Family, normal_probability};
-pub use stats::pointwise::{Center, PointwiseBand, pointwise_band};
-pub use stats::quantile::{Values, quantiles};
-pub use stats::simultaneous::{Scale, SimultaneousBand, simultaneous_band};
-pub use stats::target::{Closed, Numbers, Target};
-pub use stats::whole_curves::curves_within;
+pub use stats::precision::screen::Counts;
+pub use stats::precision::{Dependence, Estimate, Sampling};
+pub use stats::probability::atoms::{atom_probability, mass_tree};
+pub use stats::probability::counter::{Counter, CounterState};
+pub use stats::probability::estimate::{Probability, curve_probability, target_probability};
+pub use stats::probability::expected::{Residual, cumulative_response, integrated_probability};
+pub use stats::probability::normal::{Family, normal_probability};
+pub use stats::probability::target::{Closed, Numbers, Target};
+pub use stats::weights::Weights;

@@ -10,6 +10,17 @@
 /// assert_eq!(drawband::nearest_rank((1.0 - 0.95) / 2.0, 1000), 25);
 /// ```
 pub fn nearest_rank(p: f64, n: usize) -> usize {
+    share_of(p, n as u128) as usize
+}
+
+/// The same rule for weights that are integers adding to `total`: the running total that the
+/// wanted draw is the first to reach. At 1 that is the last draw, however light it is.
+pub(crate) fn weighted_rank(p: f64, total: u128) -> u128 {
+    if p >= 1.0 { total } else { share_of(p, total) }
+}
+
+/// `ceil(total * (p - 2^-51))`, and at least 1, for a total under 2^110.
+fn share_of(p: f64, total: u128) -> u128 {
     // The subtraction is exact: both are multiples of the last place of `p`.
     let p = p.min(1.0) - ALLOWANCE;
     if p.is_nan() || p <= 0.0 {
@@ -17,8 +28,10 @@ pub fn nearest_rank(p: f64, n: usize) -> usize {
     }
     let bits = p.to_bits();
     let mantissa = u128::from(bits & ((1 << 52) - 1) | 1 << 52);
-    let shift = (1075 - (bits >> 52)).min(127);
-    ((mantissa * n as u128).div_ceil(1 << shift) as usize).max(1)
+    // The product needs more than 128 bits, so its low 52 are divided out first.
+    let (high, low) = (total >> 52, total & ((1 << 52) - 1));
+    let product = mantissa * high + (mantissa * low).div_ceil(1 << 52);
+    product.div_ceil(1 << (1023 - (bits >> 52))).max(1)
 }
 
 /// Whether a tail of probability `p` holds at least one of `n` draws, with the same allowance.

@@ -67,3 +67,70 @@ def simultaneous(x, level, center="mean", scale="sd"):
     maxima = (abs(x - center)[:, ~constant] / scale[~constant]).max(axis=1, initial=0)
     found = center, scale, maxima, np.sort(maxima)[rank(level, len(x)) - 1]
     return [np.asarray(part, float) for part in found]
+
+
+def mixing(chains):
+    """Split-chain ESS and R-hat of chains x draws, after Vehtari et al. (2021)."""
+    n = chains.shape[1] // 2
+    halves = np.concatenate([chains[:, :n], chains[:, chains.shape[1] - n :]]).astype(float)
+    if n < 3 or halves.min() == halves.max():
+        return np.nan, np.nan
+    spectrum = np.fft.rfft(halves - halves.mean(axis=1, keepdims=True), 2 * n)
+    covariance = np.fft.irfft(abs(spectrum) ** 2)[:, :n].mean(axis=0) / n
+    within = halves.var(axis=1, ddof=1).mean()
+    pooled = within * (n - 1) / n + halves.mean(axis=1).var(ddof=1)
+    rho = np.append(1, 1 - (within - covariance[1:]) / pooled)
+    pairs = rho[: n // 2 * 2].reshape(-1, 2).sum(axis=1)
+    last = next(k for k, pair in enumerate(pairs) if pair <= 0 or 2 * k >= n - 5)
+    if np.any(abs(pairs[: last + 1]) < 1e-12):
+        return None
+    extra = rho[2 * last] if pairs[last] >= 0 else max(rho[2 * last], 0)
+    time = 2 * np.minimum.accumulate(pairs[:last]).sum() - 1 + extra if last else 2
+    with np.errstate(divide="ignore"):
+        return halves.size / max(time, 1 / np.log10(halves.size)), np.sqrt(pooled / within)
+
+
+def weighted_quantile(values, weights, p):
+    pairs = sorted(
+        (v, Fraction(float(w))) for v, w in zip(values, weights, strict=True) if w and v == v
+    )
+    total, running = sum(weight for _, weight in pairs), 0
+    for value, weight in pairs:
+        running += weight
+        if running / total >= (1 if p == 1 else Fraction(p) - Fraction(1, 2**51)):
+            return value
+
+
+def _sides(side):
+    return {"both": [1, -1], "lower": [1], "upper": [-1]}[side]
+
+
+def calibrated_band(x, level, side):
+    ordered, n = np.sort(x, axis=0), len(x)
+    for k in range((n + 1) // 2 if side == "both" else n, 0, -1):
+        lower = ordered[k - 1] if side != "upper" else -np.inf
+        upper = ordered[n - k] if side != "lower" else np.inf
+        if ((x >= lower) & (x <= upper)).all(axis=1).sum() >= rank(level, n):
+            return lower, upper
+
+
+def rank_length_band(x, level, side):
+    def average_ranks(y):
+        return (y[None] < y[:, None]).sum(axis=1) + ((y[None] == y[:, None]).sum(axis=1) + 1) / 2
+
+    ranks = np.min([average_ranks(sign * x) for sign in _sides(side)], axis=0)
+    vectors = [sorted(row) for row in ranks.tolist()]
+    last = sorted(vectors)[len(x) - rank(level, len(x))]
+    kept = x[[vector >= last for vector in vectors]]
+    lower = kept.min(axis=0) if side != "upper" else -np.inf
+    return lower, kept.max(axis=0) if side != "lower" else np.inf
+
+
+def between(times, curve, log_down, start, end):
+    """A curve on a very fine grid over a window."""
+    fine = np.unique(np.r_[np.linspace(start, end, 40_001), times[(times > start) & (times < end)]])
+    step = np.clip(np.searchsorted(times, fine, "right") - 1, 0, len(times) - 2)
+    a, b, share = curve[step], curve[step + 1], (fine - times[step]) / np.diff(times)[step]
+    decays = log_down & (a > b) & (b > 0)
+    ratio = np.where(decays, b, 1) / np.where(decays, a, 1)
+    return fine, np.where(decays, a * ratio**share, a + (b - a) * share)

@@ -2,6 +2,7 @@
 
 import numpy as np
 from hypothesis import strategies as st
+from scipy import signal
 
 FLOATS = ["f8", "f8", "f4", "f4", "f2", ">f8"]
 INTEGERS = ["i8", "u8", "i4", "i1", "u2", "?"]
@@ -40,3 +41,10 @@ def draws(draw, dtypes=FLOATS + INTEGERS, specials=(), sizes=(1, 2, 3, 5, 9, 17,
     axes = draw(st.lists(st.integers(0, len(shape) - 1), min_size=1, max_size=3, unique=True))
     axis = axes[0] - draw(st.sampled_from([0, len(shape)])) if len(axes) == 1 else tuple(axes)
     return draw(st.sampled_from(layouts(x))), axis
+
+
+def autoregressive(rng, rho, shape):
+    """Standard normal chains along the last axis, with lag-1 correlation `rho`."""
+    noise = rng.normal(size=shape)
+    noise[..., 1:] *= np.sqrt(1 - rho**2)
+    return signal.lfilter([1], [1, -rho], noise)

@@ -7,14 +7,17 @@ import numpy as np
 import pytest
 import reference
 import strategies
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 
 import drawband as db
 
-pytestmark = pytest.mark.usefixtures("every_level")
+pytestmark = [
+    pytest.mark.usefixtures("every_level"),
+    pytest.mark.filterwarnings("ignore::drawband.MixingWarning"),
+]
 
 
 def tallies(result):
@@ -108,7 +111,31 @@ def test_a_failed_call_leaves_a_counter_as_it_was():
 
 
 def test_threads_can_share_a_counter():
-    counter, chunk = db.TargetCounter(0, 9), np.arange(40_000.0)
+    counter, chunk = db.TargetCounter(0, 9, dependence="independent"), np.arange(40_000.0)
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(counter.update, [chunk] * 200))
     assert (counter.result().n, counter.result().within) == (8_000_000, 2000)
+
+
+@given(strategies.draws(["f8", "f4", "i4"], (np.nan,)), st.booleans())
+def test_whole_curves_equal_the_reference(case, grid):
+    x, axis = case
+    matrix, shape = reference.as_matrix(x, axis)
+    assume(shape)
+    curves, upper = matrix.reshape(-1, *shape), 2.0 + np.arange(shape[-1])
+    lower = np.reshape([-3.0, -1], (2, *[1] * len(shape))) if grid else -2.0
+    curves = curves[:, None] if grid else curves
+    missing = np.isnan(curves).any(axis=-1)
+    assume(not missing.all(axis=0).any())
+    below = (curves < lower).any(axis=-1) & ~missing
+    above = (curves > upper).any(axis=-1) & ~below & ~missing
+    sides = np.broadcast_arrays(below, ~(below | above | missing), above, missing)
+    found = db.curve_probability(x, lower, upper, axis=axis, nan_policy="omit")
+    assert_array_equal(tallies(found), np.sum(sides, axis=1), strict=True)
+
+
+def test_many_whole_curves(rng):
+    x = rng.normal(size=(20_011, 5, 23))
+    for view in strategies.layouts(x)[:2]:
+        found = db.curve_probability(view, [[[-3.0]], [[-2.0]]])
+        assert_array_equal(found.within, [(x.min(axis=-1) >= low).sum(axis=0) for low in (-3, -2)])

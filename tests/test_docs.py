@@ -31,8 +31,12 @@ def test_pages(page):
     assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test).failed == 0
 
 
-def test_the_theophylline_example(tmp_path):
-    command = [sys.executable, ROOT / "examples" / "theophylline.py"]
+@pytest.mark.parametrize(
+    ("name", "printed"),
+    [("theophylline", ", SE 0.0"), ("regimens", "Best: "), ("population", "subject_noise=")],
+)
+def test_the_examples(name, printed, tmp_path):
+    command = [sys.executable, ROOT / "examples" / f"{name}.py"]
     finished = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
-    assert ", SE 0.0" in finished.stdout
-    assert (tmp_path / "theophylline.png").stat().st_size > 10_000
+    assert printed in finished.stdout
+    assert (tmp_path / f"{name}.png").stat().st_size > 10_000

@@ -110,3 +110,33 @@ def test_an_interval_keeps_its_width_at_the_ends():
 
 def test_fortran_order_is_read_as_such():
     assert db.quantile(np.asfortranarray([[1.0, 2], [3, 4]]), 1).tolist() == [3, 4]
+
+
+def test_weights_do_not_move_a_rank():
+    assert db.quantile(np.arange(1, 21), 0.5, weights=np.full(20, 0.05)) == 10
+    assert db.quantile([1, 2, 3], [0.1, 0.3], weights=[0.1, 0.2, 0.7]).tolist() == [1, 2]
+    band = db.pointwise_band(np.arange(1, 1001), weights=np.full(1000, 0.001))
+    assert (band.lower, band.upper) == (25, 975)
+
+
+def test_a_draw_of_no_weight_is_never_chosen():
+    assert db.quantile([1, 5, 9], 0, weights=[0, 1, 1]) == 5
+    with pytest.raises(ValueError, match="weights are all 0"):
+        db.quantile([1, 5, 9], 0, weights=[0, 0, 0])
+
+
+def test_stuck_chains_have_no_ess():
+    found = db.target_probability(np.zeros((4, 100)), 1, 2, chain_axis=0, axis=1)
+    assert np.isnan([found.ess, found.se, found.rhat]).all()
+    assert found.interval() == (0, 1)
+    assert "every draw agrees" in repr(found)
+
+
+def test_swapped_axes_warn(rng):
+    with pytest.warns(db.MixingWarning, match="swapped"):
+        db.target_probability(rng.normal(size=(1000, 4)), 0, chain_axis=0, axis=1)
+
+
+def test_time_above_uses_the_grid_that_it_is_given():
+    assert db.exposure.time_above([4, 0], [0, 8], 1) == 6
+    assert db.exposure.time_above([4, 0], [0, 8], 1, fraction=True) == 0.75

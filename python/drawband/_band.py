@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from . import _core, _report
-from ._input import Draws, as_real, shaped
+from ._draws import Draws
+from ._input import as_real, shaped
 from ._stored import Record, plain
 from ._target import Target
-from ._types import Array, Axis, NanPolicy, Shape, Source, Value
+from ._types import Array, Axis, NanPolicy, Shape, Side, Source, Value
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -29,8 +30,10 @@ class Band(Record):
     With several levels, whatever depends on the level has a leading level axis.
     """
 
-    kind: Literal["pointwise", "simultaneous"]
+    kind: Literal["pointwise", "simultaneous", "prediction"]
     method: str
+    side: Side
+    log: bool
     level: Value
     lower: Value
     upper: Value
@@ -43,7 +46,7 @@ class Band(Record):
     source: Source | None
     label: str | None
     ranks: tuple[Value, Value] | None
-    """Pointwise: where the limits are among the sorted draws, counted from 1."""
+    """Pointwise and "rank": where the limits are among the sorted draws, counted from 1."""
     critical_value: Value
     """Simultaneous: the multiple of the scale on each side of the center."""
     max_deviations: Array | None
@@ -60,15 +63,23 @@ class Band(Record):
     def title(self) -> str:
         """The level, kind and subject of the band in a few words."""
         subject = f" for {self.label}" if self.label else ""
-        return f"{self._percents()} {self.kind} {_MEANINGS[self.source][0]}{subject}"
+        noun = "band" if self.kind == "prediction" else _MEANINGS[self.source][0]
+        return f"{self._name(self._percents())} {noun}{subject}"
 
     @property
     def interpretation(self) -> str:
         """What the band does and does not say."""
         share, origin = self._percents(), _MEANINGS[self.source][1]
+        part = {"both": "central", "lower": "highest", "upper": "lowest"}[self.side]
+        if self.kind == "prediction":
+            return (
+                f"{self.title}. At each time taken alone it holds the {part} {share} of "
+                "individuals, pooled over all draws. It is not the uncertainty of a population "
+                "summary."
+            )
         if self.kind == "pointwise":
             return (
-                f"{self.title}. At each time taken alone it holds the central {share} of the "
+                f"{self.title}. At each time taken alone it holds the {part} {share} of the "
                 f"{origin} values. It does not cover the whole curve at that level."
             )
         return (
@@ -123,17 +134,31 @@ class Band(Record):
         inside = [_share_within(Draws(pair, 0), target, "raise") == 1 for pair in self._pairs()]
         return shaped(np.array(inside), np.shape(self.level))
 
-    def plot(self, curves: ArrayLike | None = None, ax: Axes | None = None) -> Axes:
-        """Draw the band with matplotlib and return the axes.
+    def plot(
+        self,
+        curves: ArrayLike | None = None,
+        ax: Axes | None = None,
+        *,
+        target: tuple[float | None, float | None] | None = None,
+    ) -> Axes:
+        """Draw the band with matplotlib and return the axes. Several levels make a fan chart.
 
         Args:
             curves: Draws to show behind the band, one on each row. Of many, 50 evenly spaced
                 ones are drawn.
             ax: The axes to draw on. By default they are new.
+            target: The lower and upper limits of a range to mark. Either may be None.
         """
         from ._plot import plot_band
 
-        return plot_band(self, None if curves is None else self._matching(curves, 0).values, ax)
+        shown = None if curves is None else self._matching(curves, 0).values
+        return plot_band(self, shown, ax, target)
+
+    def plot_width(self, ax: Axes | None = None) -> Axes:
+        """Draw the width of the band over time, where spikes stand out, and return the axes."""
+        from ._plot import plot_width
+
+        return plot_width(self, ax)
 
     def to_dict(self) -> dict[str, Any]:
         """The band as numbers, text and lists."""
@@ -152,6 +177,9 @@ class Band(Record):
         """The lower and upper limits of each level."""
         both = np.reshape([self.lower, self.upper], (2, np.size(self.level), *self.shape))
         return both.swapaxes(0, 1)
+
+    def _name(self, percents: str) -> str:
+        return f"{percents} {self.kind}" + ("" if self.side == "both" else f" {self.side}")
 
     def _percents(self) -> str:
         return ", ".join(map(_report.percent, np.ravel(self.level)))
@@ -174,5 +202,6 @@ class Band(Record):
 
 def _share_within(draws: Draws, target: Target, nan_policy: NanPolicy) -> float:
     limits = target.cells(draws.shape, draws.dtype)
-    within, n = _core.curves_within(draws.values, draws.axes, limits, nan_policy)
-    return within / n
+    design = draws.design("independent", None, nan_policy)
+    tables = _core.curve_probability(draws.values, draws.axes, limits, limits[-1], design)
+    return float(tables[1][0])

@@ -1,18 +1,14 @@
-"""Counting draws against a target, all at once or as they arrive."""
+"""Counting draws against a target."""
 
 from __future__ import annotations
 
-import threading
-from typing import TYPE_CHECKING, Any, Self
-
-import numpy as np
+from typing import TYPE_CHECKING
 
 from . import _core
-from ._input import Draws
+from ._draws import Draws
 from ._probability import TargetProbability
-from ._stored import Stored, frozen, same
-from ._target import Target, describe
-from ._types import Axis, Closed, NanPolicy, Shape
+from ._target import Grid, Target
+from ._types import Axis, Closed, Dependence, NanPolicy
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -26,6 +22,9 @@ def target_probability(
     closed: Closed = "both",
     axis: Axis = 0,
     nan_policy: NanPolicy = "raise",
+    chain_axis: int | None = None,
+    dependence: Dependence = "auto",
+    weights: ArrayLike | None = None,
 ) -> TargetProbability:
     """Estimate the probability that a draw lies between `lower` and `upper`.
 
@@ -36,6 +35,10 @@ def target_probability(
         closed: Which limits are inside the target.
         axis: The axis or axes that hold the draws. The others are kept.
         nan_policy: Whether NaN and masked draws are an error or are left out.
+        chain_axis: The axis of MCMC chains, as in ``chain_axis=0, axis=1``.
+        dependence: "auto" allows for dependence if there are chains or the draws show it;
+            "mcmc" always does, and "independent" never.
+        weights: An importance weight for each draw.
 
     >>> import drawband as db
     >>> db.target_probability([8, 10, 12, 15, 19, 20, 22, 25], 10, 20)
@@ -49,135 +52,46 @@ def target_probability(
     array([[0.75, 1.  ],
            [0.25, 0.75]])
     """
-    target = Target(lower, upper, closed)
-    return _result(_count(Draws(draws, axis), target, nan_policy), target)
+    sample, target = Draws(draws, axis, "draws", chain_axis), Target(lower, upper, closed)
+    grid, design = Grid(sample.shape, target.shape), sample.design(dependence, weights, nan_policy)
+    limits = target.cells(grid.shape, sample.dtype, grid.order)
+    tables = _core.curve_probability(sample.values, sample.axes, limits, 1, design)
+    return TargetProbability._from_core(tables, grid, target, weights is not None, "{}")
 
 
-def _count(draws: Draws, target: Target, nan_policy: NanPolicy) -> Any:
-    """Below, within, above and omitted: a tuple for one cell, or the first axis of an array."""
-    shape, order = draws.shape, None
-    if target.shape:
-        shape = target.result_shape(shape, "one draw")
-        # The core wants the axes that only the limits have before the axes of a draw.
-        sizes = (1,) * (len(shape) - len(draws.shape)) + draws.shape
-        order = tuple(sorted(range(len(shape)), key=lambda axis: sizes[axis] != 1))
-    limits = target.cells(shape, draws.dtype, order)
-    counts = _core.count(draws.values, draws.axes, limits, nan_policy)
-    if not shape:
-        return counts
-    if order is None:
-        return np.reshape(counts, (4, *shape))
-    counts = np.reshape(counts, (4, *(shape[axis] for axis in order)))
-    return counts.transpose(0, *(1 + order.index(axis) for axis in range(len(shape))))
+def curve_probability(
+    curves: ArrayLike,
+    lower: ArrayLike | None = None,
+    upper: ArrayLike | None = None,
+    *,
+    closed: Closed = "both",
+    axis: Axis = 0,
+    nan_policy: NanPolicy = "raise",
+    chain_axis: int | None = None,
+    dependence: Dependence = "auto",
+    weights: ArrayLike | None = None,
+) -> TargetProbability:
+    """Estimate the probability that a curve is between `lower` and `upper` at every time.
 
-
-def _result(counts: Any, target: Target) -> TargetProbability:
-    if type(counts) is not tuple:
-        frozen((counts, target.lower, target.upper))
-    below, within, above, omitted = counts
-    n = below + within + above
-    if not (n if type(n) is int else n.size and n.all()):
-        if not np.any(omitted):
-            raise ValueError("there are no draws: the input is empty")
-        at = f" at index {np.argwhere(n == 0)[0].tolist()} of the result" if np.ndim(n) else ""
-        raise ValueError(f"every draw is NaN or masked{at}; nothing is left to count")
-    return TargetProbability._make(
-        below=below,
-        within=within,
-        above=above,
-        n_omitted=omitted,
-        lower=target.lower,
-        upper=target.upper,
-        closed=target.closed,
-    )
-
-
-class TargetCounter(Stored):
-    """Count draws against a target as they arrive, in constant memory.
-
-    The arguments are those of `target_probability`. A counter can be pickled, shared between
-    threads, and merged with others that have the same target. A call that fails changes nothing.
+    Time is the last axis that does not hold draws, and any others are kept. Limits broadcast
+    against one draw, so they may vary with time. A curve counts as below if it ever is, and
+    otherwise as above if it ever is. The other arguments are those of `target_probability`.
 
     >>> import drawband as db
-    >>> here = db.TargetCounter(10, 20).update([8, 12, 15])
-    >>> elsewhere = db.TargetCounter(10, 20).update([19, 25])
-    >>> here.merge(elsewhere).result().estimate
-    0.6
+    >>> db.curve_probability([[12, 11], [19, 9], [22, 15], [15, 10]], 10, 20)
+    P(10 <= Y <= 20 at every time) = 0.5, SE 0.25, 95% interval 0.15 to 0.85
+      4 draws: 1 below, 2 within, 1 above
     """
-
-    def __init__(
-        self,
-        lower: ArrayLike | None = None,
-        upper: ArrayLike | None = None,
-        *,
-        closed: Closed = "both",
-        axis: Axis = 0,
-        nan_policy: NanPolicy = "raise",
-    ) -> None:
-        self._target = Target(lower, upper, closed)
-        self._axis = axis
-        self._nan_policy = nan_policy
-        # Counting nothing checks the arguments now rather than at the first chunk.
-        _count(Draws((), 0), self._target, nan_policy)
-        self._lock = threading.Lock()
-        # The shape of one draw and the counts. It is replaced whole and never changed.
-        self._totals: tuple[Shape, Any] | None = None
-
-    def update(self, chunk: ArrayLike) -> Self:
-        """Count more draws, in place, and return the counter."""
-        draws = Draws(chunk, self._axis, "chunk")
-        counts = _count(draws, self._target, self._nan_policy)
-        if draws.values.size:
-            self._add(draws.shape, counts)
-        return self
-
-    def merge(self, other: TargetCounter) -> Self:
-        """Add the counts of `other`, in place, and return the counter."""
-        if not isinstance(other, TargetCounter):
-            raise TypeError(f"can only merge a TargetCounter, not {type(other).__name__}")
-        if other is self:
-            raise ValueError("merging a counter with itself would count each draw twice")
-        if not same(self._limits(), other._limits()):
-            raise ValueError(f"cannot merge counters of different targets: {self} and {other}")
-        if totals := other._totals:
-            self._add(*totals)
-        return self
-
-    def result(self) -> TargetProbability:
-        """The probability from the draws so far."""
-        totals = self._totals
-        return _result(totals[1] if totals else (0, 0, 0, 0), self._target)
-
-    def _add(self, shape: Shape, counts: Any) -> None:
-        with self._lock:
-            if self._totals:
-                known, old = self._totals
-                if shape != known:
-                    raise ValueError(
-                        f"each draw so far had shape {known}, but these have shape {shape}"
-                    )
-                if type(old) is tuple:
-                    below, within, above, omitted = counts
-                    counts = (old[0] + below, old[1] + within, old[2] + above, old[3] + omitted)
-                else:
-                    counts = old + counts
-            self._totals = (shape, counts)
-
-    def _limits(self) -> dict[str, Any]:
-        target = self._target
-        return {"lower": target.lower, "upper": target.upper, "closed": target.closed}
-
-    def _state(self) -> dict[str, Any]:
-        options = {"axis": self._axis, "nan_policy": self._nan_policy}
-        return {"arguments": self._limits() | options, "totals": self._totals}
-
-    @classmethod
-    def _from_state(cls, state: dict[str, Any], version: int) -> Self:
-        counter = cls(**state["arguments"])
-        counter._totals = state["totals"]
-        return counter
-
-    def __repr__(self) -> str:
-        totals = self._totals
-        seen = int(np.max(np.sum(totals[1], axis=0), initial=0)) if totals else 0
-        return f"TargetCounter({describe(**self._limits())}, {seen:,} draws)"
+    sample, target = Draws(curves, axis, "curves", chain_axis), Target(lower, upper, closed)
+    grid, design = Grid(sample.shape, target.shape), sample.design(dependence, weights, nan_policy)
+    if not sample.shape or grid.shape[-1] != sample.shape[-1]:
+        raise ValueError(
+            f"each curve has shape {sample.shape}, whose last axis must be time, and the limits "
+            f"{target.shape}; for one value a draw use target_probability"
+        )
+    limits = target.cells(grid.shape, sample.dtype, grid.order)
+    tables = _core.curve_probability(sample.values, sample.axes, limits, grid.shape[-1], design)
+    grid = Grid(sample.shape[:-1], target.shape[:-1])
+    return TargetProbability._from_core(
+        tables, grid, target, weights is not None, "{} at every time"
+    )

@@ -4,68 +4,14 @@ from __future__ import annotations
 
 import math
 import numbers
-import operator
 import sys
 from typing import Any
 
 import numpy as np
 
-from ._types import Array, Axis, Shape, Value
+from ._types import Array, Shape, Value
 
-_IN_PLACE = frozenset(map(np.dtype, (np.float64, np.float32, np.int64, np.uint64)))
 _EXACT_INTEGERS = 2**53
-
-
-class Draws:
-    """An array in a type that the core reads, with some axes marked as draws."""
-
-    __slots__ = ("axes", "dtype", "shape", "values")
-
-    values: Array
-    axes: Shape
-    shape: Shape
-    """The shape of one draw."""
-    dtype: np.dtype[Any]
-    """The type that the draws had before any widening."""
-
-    def __init__(self, draws: object, axis: Axis, name: str = "draws") -> None:
-        if type(draws) is np.ndarray and draws.dtype in _IN_PLACE and draws.flags.aligned:
-            self.values, self.dtype = draws, draws.dtype
-        else:
-            given = as_real(draws, name)
-            self.values, self.dtype = widened(given, name), given.dtype.newbyteorder("=")
-        shape = self.values.shape
-        if not shape:
-            raise ValueError(f"{name} must be an array with one entry per draw, not one number")
-        if type(axis) is int and axis == 0:
-            self.axes, self.shape = (0,), shape[1:]
-        else:
-            self.axes = _axes(axis, len(shape))
-            self.shape = tuple(size for i, size in enumerate(shape) if i not in self.axes)
-
-    @property
-    def draw_shape(self) -> Shape:
-        return tuple([self.values.shape[axis] for axis in self.axes])
-
-    def narrowed(self, selected: Array) -> Array:
-        """Selected draws in the type that they came in. Interpolated values stay float64."""
-        if selected.dtype != np.float64 and selected.dtype != self.dtype:
-            return selected.astype(self.dtype)
-        return selected
-
-
-def _axes(axis: Any, ndim: int) -> Shape:
-    given = tuple(axis) if isinstance(axis, tuple | list) else (axis,)
-    if not given or not all(hasattr(i, "__index__") and type(i) is not bool for i in given):
-        raise TypeError(f"axis must be an integer or a tuple of integers, not {axis!r}")
-    axes = [operator.index(i) for i in given]
-    for i in axes:
-        if not -ndim <= i < ndim:
-            raise np.exceptions.AxisError(i, ndim)
-    distinct = sorted({i % ndim for i in axes})
-    if len(distinct) < len(axes):
-        raise ValueError(f"axis {axis!r} names one axis twice")
-    return tuple(distinct)
 
 
 def as_real(values: Any, name: str) -> Array:
@@ -170,6 +116,12 @@ def as_probabilities(values: object, name: str) -> tuple[list[float], Shape]:
         # float32(0.95) is 0.94999999, which would move a rank; its decimal form is what was meant.
         return [float(str(value)) for value in array.flat], array.shape
     return array.astype(np.float64).ravel().tolist(), array.shape
+
+
+def require_option(name: str, value: object, options: tuple[str, ...]) -> None:
+    if not isinstance(value, str) or value not in options:
+        listed = ", ".join(f'"{option}"' for option in options)
+        raise ValueError(f"{name} must be one of {listed}, not {value!r}")
 
 
 def broadcast_shapes(**shapes: Shape) -> Shape:

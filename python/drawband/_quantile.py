@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Literal
 
 from . import _core
-from ._input import Draws, as_curve, as_probabilities, shaped
-from ._types import Array, Axis, NanPolicy, QuantileMethod, Value
+from ._draws import Draws
+from ._input import as_curve, as_probabilities, shaped
+from ._types import Array, Axis, Dependence, NanPolicy, QuantileMethod, Value
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -19,6 +20,7 @@ def quantile(
     axis: Axis = 0,
     method: QuantileMethod = "nearest_rank",
     nan_policy: NanPolicy | Literal["propagate"] = "raise",
+    weights: ArrayLike | None = None,
 ) -> Value:
     """Compute quantiles of the draws, in linear time.
 
@@ -29,6 +31,7 @@ def quantile(
         method: The draw of rank ceil(n q), or any of NumPy's 13 methods. A method that picks a
             draw keeps its type; one that interpolates gives float64.
         nan_policy: Whether NaN and masked draws are an error, are left out, or give NaN.
+        weights: An importance weight for each draw. Only the nearest rank takes them.
 
     >>> import drawband as db
     >>> db.quantile(range(1, 26), 0.28)
@@ -39,8 +42,36 @@ def quantile(
     """
     sample = Draws(draws, axis)
     probabilities, leading = as_probabilities(q, "q")
-    found = _core.quantiles(sample.values, sample.axes, probabilities, method, nan_policy)
+    found = _core.quantiles(
+        sample.values, sample.axes, probabilities, method, sample.weights(weights), nan_policy
+    )
     return shaped(sample.narrowed(found), leading + sample.shape)
+
+
+def quantile_se(
+    draws: ArrayLike,
+    q: ArrayLike,
+    *,
+    axis: Axis = 0,
+    chain_axis: int | None = None,
+    dependence: Dependence = "mcmc",
+    nan_policy: NanPolicy = "raise",
+) -> Value:
+    """Compute the Monte Carlo standard error of quantiles, as R posterior's ``mcse_quantile``.
+
+    Draws without a `chain_axis` are one chain. The error is NaN where no draw is over the quantile,
+    since that shows nothing of mixing. The arguments are those of `quantile` and
+    `target_probability`.
+
+    >>> import drawband as db
+    >>> db.quantile_se(range(1000), 0.5, dependence="independent")
+    16.0
+    """
+    sample = Draws(draws, axis, "draws", chain_axis)
+    probabilities, leading = as_probabilities(q, "q")
+    design = sample.design(dependence, None, nan_policy)
+    found = _core.quantile_se(sample.values, sample.axes, probabilities, design)
+    return shaped(found, leading + sample.shape)
 
 
 def max_deviation(

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ._input import as_real, broadcast_shapes, widened
-from ._types import Array, Closed, Shape
+from ._types import Array, Closed, Shape, Value
 
 Limit: TypeAlias = "float | Array | None"
 _HALF = np.dtype(np.float16)
@@ -43,6 +43,52 @@ class Target:
         if self.shape:
             lower, upper = spread(lower, shape, order), spread(upper, shape, order)
         return lower, upper, self.closed, math.prod(shape)
+
+
+class Grid:
+    """The cells of a result, in which limits may add axes to those of one draw.
+
+    The core wants the axes that only the limits have before the others.
+    """
+
+    __slots__ = ("order", "shape")
+
+    def __init__(self, own: Shape, limits: Shape) -> None:
+        self.shape = own
+        self.order: Shape | None = None
+        if limits:
+            self.shape = broadcast_shapes(**{"one draw": own}, limits=limits)
+            if 0 in limits:
+                raise ValueError("the limits are empty")
+            sizes = (1,) * (len(self.shape) - len(own)) + own
+            self.order = tuple(sorted(range(len(sizes)), key=lambda axis: sizes[axis] != 1))
+
+    def table(self, fields: Any) -> Any:
+        """The core's fields for every cell: a tuple for one number, or a read-only first axis."""
+        if not self.shape:
+            return fields
+        fields = np.asarray(fields)
+        fields.setflags(write=False)
+        return self._arranged(fields)
+
+    def values(self, flat: Array) -> Value:
+        """The core's one value for each cell."""
+        return self._arranged(flat)[0] if self.shape else flat.item()
+
+    def place(self, cell: int) -> str:
+        """Where one of the core's cells is in the result."""
+        if not self.shape:
+            return ""
+        at = np.argwhere(self.values(np.arange(math.prod(self.shape))) == cell)[0].tolist()
+        return f" at index {at[0] if len(at) == 1 else tuple(at)}"
+
+    def _arranged(self, flat: Array) -> Array:
+        if self.order is None:
+            return flat.reshape(-1, *self.shape)
+        arranged = flat.reshape(-1, *[self.shape[axis] for axis in self.order])
+        return arranged.transpose(
+            0, *[1 + self.order.index(axis) for axis in range(len(self.shape))]
+        )
 
 
 def _shape(limit: Limit) -> Shape:

@@ -11,6 +11,8 @@ Axis: TypeAlias = int | tuple[int, ...]
 Value: TypeAlias = Any
 
 Closed: TypeAlias = Literal["both", "left", "right", "neither"]
+Dependence: TypeAlias = Literal["auto", "independent", "mcmc"]
+Side: TypeAlias = Literal["both", "lower", "upper"]
 NanPolicy: TypeAlias = Literal["raise", "omit"]
 Source: TypeAlias = Literal["bootstrap", "posterior"]
 QuantileMethod: TypeAlias = Literal[

@@ -10,13 +10,15 @@ use crate::runtime::simd::level;
 /// Rows that share each load of the centre and scale.
 const ROWS: usize = 4;
 
-/// The centre and the positive scale of each column.
+/// The centre and the scale of each column. A scale is not 0.
 #[derive(Clone, Copy)]
 pub(crate) struct Reference<'a> {
     pub center: &'a [f64],
     pub scale: &'a [f64],
     /// 1 / `scale`, if no scale is so extreme that this or a product with it is unsafe.
     pub inverse: Option<&'a [f64]>,
+    /// Whether the distance from the centre keeps its sign.
+    pub signed: bool,
 }
 
 /// Raises each draw's maximum to `|value - center| / scale`, or to infinity if that is NaN.
@@ -52,9 +54,14 @@ fn raise<T: Element, S: Simd>(
 /// The correctly rounded quotient. A plain product with the inverse would put 49 / 49 just under
 /// 1; Markstein's correction by two `FUSED` operations mends that at half the cost of a division.
 #[inline(always)]
-fn deviation<S: Simd, const FUSED: bool>(value: S::f64s, reference: [S::f64s; 3]) -> S::f64s {
+fn deviation<S: Simd, const FUSED: bool>(
+    value: S::f64s,
+    reference: [S::f64s; 3],
+    signed: bool,
+) -> S::f64s {
     let [center, scale, inverse] = reference;
-    let distance = (value - center).abs();
+    let distance =
+        S::f64s::from_bits((value - center).to_bits() & (u64::MAX >> u32::from(!signed)));
     if !FUSED {
         return distance / scale;
     }
@@ -70,14 +77,14 @@ fn across<T: Element, S: Simd, const SHORT: bool, const FUSED: bool>(
     reference: Reference<'_>,
     maxima: &mut [f64],
 ) {
-    let width = tile.width();
+    let (width, signed) = (tile.width(), reference.signed);
     let (center, scale) = (&reference.center[..width], &reference.scale[..width]);
     let inverse = &reference.inverse.unwrap_or(scale)[..width];
     for (group, maxima) in maxima.chunks_mut(ROWS).enumerate() {
         let lines = tile.group::<ROWS>(group * ROWS);
         // `max` may lose a NaN, but a sum keeps it.
         let (mut largest, mut sums) = (
-            [S::f64s::splat(simd, 0.0); ROWS],
+            [S::f64s::splat(simd, f64::NEG_INFINITY); ROWS],
             [S::f64s::splat(simd, 0.0); ROWS],
         );
         for first in covering(width, S::f64s::LEN) {
@@ -89,7 +96,7 @@ fn across<T: Element, S: Simd, const SHORT: bool, const FUSED: bool>(
             for row in 0..ROWS {
                 prefetch(lines[row], first as isize + AHEAD / 2 * tile.stride());
                 let value = load::<S, _, T, SHORT>(simd, lines[row], first, T::to_f64);
-                let deviation = deviation::<S, FUSED>(value, reference);
+                let deviation = deviation::<S, FUSED>(value, reference, signed);
                 sums[row] += deviation;
                 largest[row] = largest[row].max(deviation);
             }
@@ -120,6 +127,7 @@ fn down<T: Element, S: Simd, const SHORT: bool, const FUSED: bool>(
     maxima: &mut [f64],
 ) {
     let (lanes, maxima) = (S::f64s::LEN, &mut maxima[..tile.width()]);
+    let signed = reference.signed;
     for column in 0..tile.height() {
         let values = tile.line(column);
         let reference = [
@@ -130,7 +138,7 @@ fn down<T: Element, S: Simd, const SHORT: bool, const FUSED: bool>(
         for first in covering(values.len(), lanes) {
             prefetch(values, first as isize + tile.stride());
             let value = load::<S, _, T, SHORT>(simd, values, first, T::to_f64);
-            let deviation = deviation::<S, FUSED>(value, reference);
+            let deviation = deviation::<S, FUSED>(value, reference, signed);
             let known: S::f64s = load::<S, _, f64, SHORT>(simd, maxima, first, f64::to_f64);
             let largest = known.max(or_infinity::<S>(deviation, deviation));
             let len = if SHORT { values.len() } else { lanes };

@@ -4,7 +4,12 @@
 
 use std::f64::consts::{LOG2_E, SQRT_2};
 
-use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, prelude::*};
+
+use super::tile::{Tile, covering, load};
+use crate::Element;
+use crate::runtime::memory::Scratch;
+use crate::runtime::simd::level;
 
 /// ln 2 in two parts. The first ends in zeros, so its product with an exponent is exact.
 const LN_2: (f64, f64) = (0.693_147_180_369_123_8, 1.908_214_929_270_587_7e-10);
@@ -83,4 +88,44 @@ pub(super) fn ln_ratio<S: Simd>(a: S::f64s, b: S::f64s) -> S::f64s {
     let s = (a - b) / (a + b);
     let small_terms = s * (s * s) * polynomial::<S, 12>(s * s, &SERIES) + exponent * LN_2.1;
     exponent * LN_2.0 + (s + s + small_terms)
+}
+
+/// The natural logarithm, except that 0 gives 0: callers treat zeros apart, and this keeps them
+/// from spoiling a sum. Infinity and NaN stay as they are, and no value may be negative.
+#[inline(always)]
+fn ln<S: Simd>(x: S::f64s) -> S::f64s {
+    let ordinary = x.simd_gt(0.0) & x.simd_lt(f64::INFINITY);
+    ordinary.select(ln_ratio::<S>(x, S::f64s::splat(x.token(), 1.0)), x)
+}
+
+/// [`ln`] of one value.
+pub(crate) fn logarithm(x: f64) -> f64 {
+    #[inline(always)]
+    fn one<S: Simd>(simd: S, x: f64) -> f64 {
+        ln::<S>(S::f64s::splat(simd, x))[0]
+    }
+    dispatch!(level(), simd => one(simd, x))
+}
+
+/// [`ln`] of each value of a tile.
+pub(crate) fn logarithms<'a, T: Element>(
+    tile: Tile<'_, T>,
+    scratch: &'a mut Scratch<f64>,
+) -> Tile<'a, f64> {
+    #[inline(always)]
+    fn all<T: Element, S: Simd>(simd: S, tile: Tile<'_, T>, to: &mut [f64], stride: usize) {
+        for (line, to) in to.chunks_exact_mut(stride).enumerate() {
+            for first in covering(tile.width(), S::f64s::LEN) {
+                let values = match tile.width() < S::f64s::LEN {
+                    true => load::<S, _, T, true>(simd, tile.line(line), first, T::to_f64),
+                    false => load::<S, _, T, false>(simd, tile.line(line), first, T::to_f64),
+                };
+                ln::<S>(values).store_slice(&mut to[first..first + S::f64s::LEN]);
+            }
+        }
+    }
+    let stride = tile.width().next_multiple_of(8);
+    let to = scratch.take(tile.height() * stride);
+    dispatch!(level(), simd => all(simd, tile, to, stride));
+    Tile::new(to, 0, stride as isize, tile.height(), tile.width())
 }

@@ -6,14 +6,16 @@
 
 pub(crate) mod compare;
 pub(crate) mod deviation;
+pub(crate) mod exposure;
 pub(crate) mod gather;
 pub(crate) mod lanes;
-mod math;
+pub(crate) mod math;
 pub(crate) mod moments;
 mod network;
 pub(crate) mod normal;
 pub(crate) mod partition;
 pub(crate) mod schedule;
+pub(crate) mod sums;
 pub(crate) mod tile;
 pub(crate) mod tournament;
 

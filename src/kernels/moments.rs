@@ -29,14 +29,13 @@ pub(crate) struct Moments {
 }
 
 impl Moments {
-    /// Adds `other`, which covers `added` rows, to the `rows` rows of `self`.
+    /// Adds `other`, which has the weight `added`, to the weight `rows` of `self`.
     #[inline(always)]
-    pub fn join(&mut self, rows: usize, other: Self, added: usize) {
-        if rows == 0 {
+    pub fn join(&mut self, rows: f64, other: Self, added: f64) {
+        if rows == 0.0 {
             *self = other;
             return;
         }
-        let (rows, added) = (rows as f64, added as f64);
         let sum = other.sum + (other.shift - self.shift) * added;
         let between = sum * rows - self.sum * added;
         self.squares += other.squares + between * between * (rows * added * (rows + added)).recip();
@@ -45,11 +44,21 @@ impl Moments {
     }
 }
 
-/// Adds one block, times `unit`, to columns that have seen `rows` rows.
+/// How one block of rows is read.
+#[derive(Clone, Copy)]
+pub(crate) struct Block<'a> {
+    /// What each value is multiplied by.
+    pub unit: f64,
+    /// The positive weight of each row, if they are not all 1.
+    pub weights: Option<&'a [f64]>,
+    /// The weight of the rows before this block, and of its own.
+    pub totals: (f64, f64),
+}
+
+/// Adds one block to the moments of its columns.
 pub(crate) fn add_block<T: Element>(
     tile: Tile<'_, T>,
-    unit: f64,
-    rows: usize,
+    block: Block<'_>,
     columns: &mut [Moments],
     scratch: &mut Scratch<f64>,
 ) {
@@ -57,17 +66,23 @@ pub(crate) fn add_block<T: Element>(
     fn any_width<T: Element, S: Simd>(
         simd: S,
         tile: Tile<'_, T>,
-        unit: f64,
+        Block {
+            unit,
+            weights,
+            totals,
+        }: Block<'_>,
         scratch: &mut Scratch<f64>,
         mut join: impl FnMut(usize, Moments),
     ) {
         let lanes = S::f64s::LEN;
         let state = scratch.take(4 * tile.width().next_multiple_of(lanes));
-        match tile.width() < lanes {
-            true => sweep::<T, S, true>(simd, tile, unit, state),
-            false => sweep::<T, S, false>(simd, tile, unit, state),
+        match (tile.width() < lanes, weights) {
+            (true, None) => sweep::<T, S, true, false>(simd, tile, unit, &[], state),
+            (false, None) => sweep::<T, S, false, false>(simd, tile, unit, &[], state),
+            (true, Some(weights)) => sweep::<T, S, true, true>(simd, tile, unit, weights, state),
+            (false, Some(weights)) => sweep::<T, S, false, true>(simd, tile, unit, weights, state),
         }
-        let (mut column, share) = (0, (tile.height() as f64).recip());
+        let (mut column, share) = (0, totals.1.recip());
         for (first, state) in covering(tile.width(), lanes).zip(state.chunks_exact(4 * lanes)) {
             while column < tile.width().min(first + lanes) {
                 let field = |index: usize| state[index * lanes + column - first];
@@ -82,17 +97,18 @@ pub(crate) fn add_block<T: Element>(
             }
         }
     }
-    let join = |column: usize, block| columns[column].join(rows, block, tile.height());
-    dispatch!(level(), simd => any_width(simd, tile, unit, scratch, join));
+    let join = |column: usize, more| columns[column].join(block.totals.0, more, block.totals.1);
+    dispatch!(level(), simd => any_width(simd, tile, block, scratch, join));
 }
 
 /// Leaves four vectors for each vector of columns: the shift, the sum, the sum of squares, and
 /// every bit that a shifted value had.
 #[inline(always)]
-fn sweep<T: Element, S: Simd, const SHORT: bool>(
+fn sweep<T: Element, S: Simd, const SHORT: bool, const WEIGHTED: bool>(
     simd: S,
     tile: Tile<'_, T>,
     unit: f64,
+    weights: &[f64],
     state: &mut [f64],
 ) {
     let lanes = S::f64s::LEN;
@@ -105,18 +121,25 @@ fn sweep<T: Element, S: Simd, const SHORT: bool>(
         // The first row stands in for rows past the end: it adds exactly nothing.
         let mut lines = tile.group::<SWEEP>(top);
         lines[SWEEP.min(tile.height() - top)..].fill(tile.line(0));
+        let weight = |row: usize| weights.get(top + row).copied().unwrap_or(0.0);
+        let weights: [f64; SWEEP] = std::array::from_fn(weight);
         for (first, state) in covering(tile.width(), lanes).zip(state.chunks_exact_mut(4 * lanes)) {
             let shift = S::f64s::from_slice(simd, &state[..lanes]);
             let mut sum = S::f64s::from_slice(simd, &state[lanes..2 * lanes]);
             let mut squares = S::f64s::from_slice(simd, &state[2 * lanes..3 * lanes]);
             let mut bits = S::f64s::from_slice(simd, &state[3 * lanes..]).to_bits();
-            for line in lines {
-                let line = &line[..tile.width()];
+            for row in 0..SWEEP {
+                let line = &lines[row][..tile.width()];
                 prefetch(line, first as isize + AHEAD * tile.stride());
                 let values: S::f64s = load::<S, _, T, SHORT>(simd, line, first, T::to_f64);
                 let shifted = values * unit - shift;
-                sum += shifted;
-                squares += shifted * shifted;
+                let weighted = if WEIGHTED {
+                    shifted * weights[row]
+                } else {
+                    shifted
+                };
+                sum += weighted;
+                squares += weighted * shifted;
                 bits |= shifted.to_bits();
             }
             sum.store_slice(&mut state[lanes..2 * lanes]);

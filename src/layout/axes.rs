@@ -44,6 +44,9 @@ impl Axes {
 
     /// Keeps the given positions, which ascend.
     pub fn keep(&mut self, mut positions: Vec<usize>) {
+        if positions.len() == self.len() {
+            return;
+        }
         for position in &mut positions {
             *position = self.original(*position);
         }
@@ -106,6 +109,27 @@ impl Axes {
             offset: self.offset(position),
             len,
         }
+    }
+
+    /// Cuts `range` into pieces of at most `size`. If runs are long enough to be read in place,
+    /// no piece crosses from one to the next.
+    pub fn strips(
+        &self,
+        mut range: Range<usize>,
+        size: usize,
+    ) -> impl Iterator<Item = Range<usize>> {
+        let in_place = self.inner.1 == 1
+            && self.inner.0 >= 16
+            && !self.outer.is_empty()
+            && self.subset.is_none();
+        std::iter::from_fn(move || {
+            let mut strip = range.start..range.end.min(range.start + size);
+            if in_place && !strip.is_empty() {
+                strip.end = strip.start + self.first_run(strip.clone()).len;
+            }
+            range.start = strip.end;
+            (!strip.is_empty()).then_some(strip)
+        })
     }
 
     pub fn runs(&self, mut range: Range<usize>) -> impl Iterator<Item = Run> {

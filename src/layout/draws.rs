@@ -11,14 +11,13 @@ use crate::{Element, Error, Result};
 pub const MAX_VALUES: u64 = 1 << 38;
 
 /// An array of any layout, read in place as rows (the draws) by columns (everything else).
-/// Both are counted in C order.
+/// Columns are counted in C order, and so are rows with the draw axes in the order given.
 #[derive(Clone, Debug)]
 pub struct Draws<'a, T> {
     data: &'a [T],
     origin: usize,
     shape: Vec<usize>,
-    /// Bit `i` is set if axis `i` holds draws.
-    draw_axes: u64,
+    draw_axes: Vec<usize>,
     rows: Axes,
     columns: Axes,
 }
@@ -63,18 +62,19 @@ impl<'a, T: Element> Draws<'a, T> {
             "shape {shape:?} with strides {strides:?} needs {span} values, not {}",
             data.len()
         );
-        let draw_axes = draw_axes.iter().fold(0, |bits, axis| bits | 1 << axis);
-        let group = |draws: u64| {
-            let axes = (0..dimensions).filter(|axis| draw_axes >> axis & 1 == draws);
-            Axes::new(axes.map(|axis| (shape[axis], strides[axis])))
-        };
+        let others = (0..dimensions).filter(|axis| !draw_axes.contains(axis));
+        ensure!(
+            others.clone().count() + draw_axes.len() == dimensions,
+            "a draw axis is named twice"
+        );
+        let step = |axis: usize| (shape[axis], strides[axis]);
         Ok(Self {
             data,
             origin,
             shape: shape.to_vec(),
-            draw_axes,
-            rows: group(1),
-            columns: group(0),
+            draw_axes: draw_axes.to_vec(),
+            rows: Axes::new(draw_axes.iter().copied().map(step)),
+            columns: Axes::new(others.map(step)),
         })
     }
 
@@ -123,15 +123,16 @@ impl<'a, T: Element> Draws<'a, T> {
     }
 
     /// Cuts the array into blocks of rows by columns, enough to share this much work.
-    /// Blocks start on multiples of `row_unit` rows.
-    pub(crate) fn blocks(&self, work: usize, row_unit: usize) -> Vec<Block> {
+    /// Blocks start on multiples of `row_unit` rows and `column_unit` columns.
+    pub(crate) fn blocks(&self, work: usize, row_unit: usize, column_unit: usize) -> Vec<Block> {
         let (rows, columns, tasks) = (self.rows(), self.columns(), threads::tasks_for(work));
         let strips = match self.by_column().follows_memory() {
-            true => threads::split(columns, tasks, 1),
+            true => threads::split(columns, tasks, column_unit),
             // Long rows are what memory delivers fastest, so they are cut last.
             false => {
                 let strips = (columns / WIDE).max(tasks.div_ceil(rows.div_ceil(row_unit)));
-                threads::split(columns, strips.min(tasks), Matrix::<T>::LINE)
+                let unit = Matrix::<T>::LINE.next_multiple_of(column_unit);
+                threads::split(columns, strips.min(tasks), unit)
             }
         };
         let rows = threads::split(rows, tasks.div_ceil(strips.len()), row_unit);
@@ -163,18 +164,30 @@ impl<'a, T: Element> Draws<'a, T> {
 
     /// The index of a value in the caller's array, or of a whole column among the other axes.
     fn index(&self, row: Option<usize>, column: usize) -> Index {
-        let mut rest = [
-            Some(self.columns.original(column)),
-            row.map(|row| self.rows.original(row)),
-        ];
-        let mut index = Vec::new();
-        for (axis, len) in self.shape.iter().enumerate().rev() {
-            if let Some(rest) = &mut rest[(self.draw_axes >> axis & 1) as usize] {
-                index.insert(0, *rest % len);
-                *rest /= len;
+        let mut index = vec![None; self.shape.len()];
+        let mut unravel = |axes: &mut dyn Iterator<Item = usize>, mut rest: usize| {
+            for axis in axes {
+                index[axis] = Some(rest % self.shape[axis]);
+                rest /= self.shape[axis];
             }
+        };
+        let others = (0..self.shape.len()).filter(|axis| !self.draw_axes.contains(axis));
+        unravel(&mut others.rev(), self.columns.original(column));
+        if let Some(row) = row {
+            unravel(
+                &mut self.draw_axes.iter().copied().rev(),
+                self.rows.original(row),
+            );
         }
-        Index(index)
+        Index(index.into_iter().flatten().collect())
+    }
+
+    pub(crate) fn all_missing_error(&self, column: usize) -> Error {
+        self.column_error(
+            column,
+            "every draw is NaN or masked",
+            "nothing is left to summarise",
+        )
     }
 
     /// An error about a whole column.

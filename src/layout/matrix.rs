@@ -137,6 +137,15 @@ impl<'a, T: Element> Matrix<'a, T> {
 
     /// A copy of each of these lines without its NaN.
     pub fn read_valid(&self, lines: Range<usize>, scratch: &mut Scratch<T>) -> Result<Vec<Vec<T>>> {
+        let mut lists = self.read(lines, scratch)?;
+        for list in lists.iter_mut().filter(|list| has_missing(list)) {
+            list.retain(|value| !value.is_missing());
+        }
+        Ok(lists)
+    }
+
+    /// A copy of each of these lines.
+    pub fn read(&self, lines: Range<usize>, scratch: &mut Scratch<T>) -> Result<Vec<Vec<T>>> {
         let items = 0..self.items.len();
         let lists = lines.clone().map(|_| memory::with_capacity(items.len()));
         let mut lists = lists.collect::<Result<Vec<Vec<T>>>>()?;
@@ -146,16 +155,16 @@ impl<'a, T: Element> Matrix<'a, T> {
                 .lines()
                 .zip(&mut lists[at.lines.start - block.lines.start..])
             {
-                let start = list.len();
                 list.extend_from_slice(run);
-                if has_missing(&list[start..]) {
-                    list.truncate(start);
-                    list.extend(run.iter().copied().filter(|value| !value.is_missing()));
-                }
             }
             Ok(())
         })?;
         Ok(lists)
+    }
+
+    /// Cuts `items` into strips of at most `size` that can be read in place where possible.
+    pub fn strips(&self, items: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>> {
+        self.items.strips(items, size)
     }
 
     /// The tile shape for a kernel that takes one line at a time and wants it long.

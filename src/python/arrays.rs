@@ -8,6 +8,7 @@ use pyo3::types::{PyFloat, PyInt};
 
 use crate::{Draws, Element, Number, Numbers, Values};
 
+pub(super) type Object<'py> = Bound<'py, PyAny>;
 pub(super) type Array<'py> = Bound<'py, PyUntypedArray>;
 
 /// Evaluates `$body` with `$T` as the element type of `$array`.

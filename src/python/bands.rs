@@ -1,16 +1,15 @@
-//! Bindings for quantiles, deviations and bands.
+//! Bindings for deviations and bands.
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 
-use super::arrays::{Array, array, draws, flat, quantile_array, with_element};
+use super::arguments::BandArguments;
+use super::arrays::{Array, Object, array, draws, flat, quantile_array, with_element};
 use super::errors::with_time;
 use super::run;
 use crate::error::choose;
-use crate::{Center, NanPolicy, Scale};
-
-type Object<'py> = Bound<'py, PyAny>;
+use crate::{Center, Deviation, NanPolicy, Ranking, Scale};
 
 /// The name of a statistic or, failing that, a curve.
 fn name_or_curve<'a, T: Copy>(
@@ -40,28 +39,6 @@ fn scale<'a>(object: &'a Object<'_>) -> PyResult<Scale<'a>> {
 }
 
 #[pyfunction]
-pub(super) fn quantiles<'py>(
-    values: &Array<'py>,
-    axes: Vec<usize>,
-    q: Vec<f64>,
-    method: &str,
-    nan_policy: &str,
-) -> PyResult<Object<'py>> {
-    let (py, method) = (values.py(), method.parse()?);
-    let policies = [
-        ("raise", Some(NanPolicy::Raise)),
-        ("omit", Some(NanPolicy::Omit)),
-        ("propagate", None),
-    ];
-    let nan_policy = choose("nan_policy", nan_policy, &policies)?;
-    with_element!(values, T => {
-        let draws = draws::<T>(values, &axes)?;
-        let found = run(py, draws.size(), || crate::quantiles(&draws, &q, method, nan_policy))?;
-        Ok(quantile_array(py, found))
-    })
-}
-
-#[pyfunction]
 pub(super) fn max_deviation<'py>(
     values: &Array<'py>,
     axes: Vec<usize>,
@@ -75,28 +52,43 @@ pub(super) fn max_deviation<'py>(
     })
 }
 
+fn integers(py: Python<'_>, values: impl Iterator<Item = usize>) -> Object<'_> {
+    array(py, values.map(|value| value as i64).collect())
+}
+
+/// The ranks of the pointwise limits among `n` draws, and the level that they cannot resolve.
+#[pyfunction]
+pub(super) fn band_ranks(
+    arguments: BandArguments<'_>,
+    n: usize,
+) -> PyResult<(Vec<usize>, Option<(f64, usize)>)> {
+    let options = arguments.options()?;
+    options.check_levels()?;
+    let ranks = options
+        .probabilities()
+        .into_iter()
+        .map(|p| crate::nearest_rank(p, n));
+    Ok((ranks.collect(), options.unresolved(options.side.tails(), n)))
+}
+
 #[pyfunction]
 pub(super) fn pointwise_band<'py>(
     values: &Array<'py>,
     axes: Vec<usize>,
-    levels: Vec<f64>,
-    times: Option<&Array<'py>>,
-    nan_policy: &str,
+    arguments: BandArguments<'py>,
     center: Option<&Object<'py>>,
     method: &str,
 ) -> PyResult<Object<'py>> {
-    let (py, times) = (values.py(), times.map(flat).transpose()?);
-    let (method, nan_policy) = (method.parse()?, nan_policy.parse()?);
-    let center = center.map(self::center).transpose()?;
+    let (py, times, options) = (values.py(), arguments.times()?, arguments.options()?);
+    let (method, center) = (method.parse()?, center.map(self::center).transpose()?);
     with_element!(values, T => {
         let draws = draws::<T>(values, &axes)?;
-        let task = || crate::pointwise_band(&draws, &levels, method, center, nan_policy);
+        let task = || crate::pointwise_band(&draws, &options, method, center);
         let band = run(py, draws.size(), task).map_err(|error| with_time(error, times))?;
-        let n = (nan_policy == NanPolicy::Omit)
-            .then(|| array(py, band.n.iter().map(|&n| n as i64).collect()));
+        let n = (options.nan_policy == NanPolicy::Omit).then(|| integers(py, band.n.into_iter()));
         let ranks = match method.interpolates() {
             true => array(py, band.ranks),
-            false => array(py, band.ranks.iter().map(|&rank| rank as i64).collect()),
+            false => integers(py, band.ranks.iter().map(|&rank| rank as usize)),
         };
         let center = band.center.map(|center| array(py, center));
         (quantile_array(py, band.limits), ranks, center, n, band.unresolved).into_bound_py_any(py)
@@ -107,18 +99,20 @@ pub(super) fn pointwise_band<'py>(
 pub(super) fn simultaneous_band<'py>(
     values: &Array<'py>,
     axes: Vec<usize>,
-    levels: Vec<f64>,
-    times: Option<&Array<'py>>,
-    nan_policy: &str,
+    arguments: BandArguments<'py>,
     center: &Object<'py>,
     scale: &Object<'py>,
+    log: bool,
 ) -> PyResult<Object<'py>> {
-    let (py, times) = (values.py(), times.map(flat).transpose()?);
-    let (center, scale) = (self::center(center)?, self::scale(scale)?);
-    let nan_policy = nan_policy.parse()?;
+    let (py, times, options) = (values.py(), arguments.times()?, arguments.options()?);
+    let deviation = Deviation {
+        center: self::center(center)?,
+        scale: self::scale(scale)?,
+        log,
+    };
     let band = with_element!(values, T => {
         let draws = draws::<T>(values, &axes)?;
-        let task = || crate::simultaneous_band(&draws, &levels, center, scale, nan_policy);
+        let task = || crate::simultaneous_band(&draws, &options, &deviation);
         run(py, draws.size(), task).map_err(|error| with_time(error, times))?
     });
     let arrays = [
@@ -128,5 +122,35 @@ pub(super) fn simultaneous_band<'py>(
         band.critical_values,
         band.max_deviations,
     ];
-    (arrays.map(|values| array(py, values)), band.unresolved).into_bound_py_any(py)
+    (
+        arrays.map(|values| array(py, values)),
+        band.omitted,
+        band.unresolved,
+    )
+        .into_bound_py_any(py)
+}
+
+#[pyfunction]
+pub(super) fn ranked_band<'py>(
+    values: &Array<'py>,
+    axes: Vec<usize>,
+    arguments: BandArguments<'py>,
+    center: &Object<'py>,
+    calibrated: bool,
+    log: bool,
+) -> PyResult<Object<'py>> {
+    let (py, times, options) = (values.py(), arguments.times()?, arguments.options()?);
+    let ranking = if calibrated {
+        Ranking::Calibrated
+    } else {
+        Ranking::ExtremeRankLength
+    };
+    let center = (self::center(center)?, log);
+    with_element!(values, T => {
+        let draws = draws::<T>(values, &axes)?;
+        let task = || crate::ranked_band(&draws, &options, ranking, center);
+        let band = run(py, draws.size(), task).map_err(|error| with_time(error, times))?;
+        let (limits, ranks) = (array(py, band.limits), integers(py, band.ranks.into_iter()));
+        (limits, ranks, array(py, band.center), band.n, band.unresolved).into_bound_py_any(py)
+    })
 }

@@ -1,10 +1,13 @@
 //! The `drawband._core` extension. It takes and returns flat arrays; shapes, defaults and
 //! conversions are the Python layer's job.
 
+mod arguments;
 mod arrays;
 mod bands;
+mod columns;
 mod errors;
-mod targets;
+mod exact;
+mod probability;
 
 use pyo3::prelude::*;
 
@@ -13,10 +16,14 @@ mod _core {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use super::bands::{max_deviation, pointwise_band, quantiles, simultaneous_band};
+    use super::bands::{band_ranks, max_deviation, pointwise_band, ranked_band, simultaneous_band};
     #[pymodule_export]
-    use super::targets::{
-        atom_probability, check_target, count, curves_within, mass_tree, normal_probability,
+    use super::columns::{column_statistics, exposure, extremes, quantile_se, quantiles};
+    #[pymodule_export]
+    use super::exact::{atom_probability, check_target, mass_tree, normal_probability};
+    #[pymodule_export]
+    use super::probability::{
+        Counter, cumulative_response, curve_probability, integrated_probability,
     };
 
     #[pymodule_export]

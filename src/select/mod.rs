@@ -16,6 +16,8 @@ mod whole;
 
 use std::ops::Range;
 
+pub(crate) use whole::place;
+
 use crate::kernels::lanes::Lanes;
 use crate::kernels::partition::Spill;
 use crate::kernels::schedule::{Depths, Schedule};

@@ -52,7 +52,7 @@ fn select_list<T: Element>(
 }
 
 /// Reorders `list` so that each of `ranks` holds the value that a sort would put there.
-pub(super) fn place<T: Element>(
+pub(crate) fn place<T: Element>(
     list: &mut [T],
     ranks: impl Iterator<Item = usize>,
     spill: &mut Option<Box<Spill<T>>>,

@@ -1,17 +1,11 @@
 //! The statistics. Each walks the draws through `layout` and leaves the loops to `kernels`.
 
-pub(crate) mod atoms;
-pub(crate) mod count;
-pub(crate) mod deviation;
-pub(crate) mod indicator;
-pub(crate) mod method;
-pub(crate) mod moments;
+pub(crate) mod bands;
+pub(crate) mod columns;
+pub(crate) mod exposure;
 pub(crate) mod nan;
-pub(crate) mod normal;
-pub(crate) mod pointwise;
-pub(crate) mod quantile;
-pub(crate) mod simultaneous;
-pub(crate) mod target;
+pub(crate) mod precision;
+pub(crate) mod probability;
 #[cfg(test)]
 mod tests;
-pub(crate) mod whole_curves;
+pub(crate) mod weights;

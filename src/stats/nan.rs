@@ -28,14 +28,17 @@ impl FromStr for NanPolicy {
 }
 
 impl NanPolicy {
+    /// Says how many values are NaN and where the first is.
+    pub(crate) fn error<T: Element>(draws: &Draws<'_, T>, advice: &'static str) -> Error {
+        draws.value_error(T::is_missing, "NaN or masked", advice)
+    }
+
     /// Fails if NaN was `found` and may not be left out.
     pub(crate) fn permit<T: Element>(self, draws: &Draws<'_, T>, found: bool) -> Result<()> {
         if found && self == Self::Raise {
-            return Err(draws.value_error(
-                T::is_missing,
-                "NaN or masked",
-                "find out why these draws failed, or pass nan_policy=\"omit\" to leave them out",
-            ));
+            let advice =
+                "find out why these draws failed, or pass nan_policy=\"omit\" to leave them out";
+            return Err(Self::error(draws, advice));
         }
         Ok(())
     }
@@ -49,11 +52,7 @@ impl NanPolicy {
     ) -> Result<()> {
         self.permit(draws, valid.iter().any(|&valid| valid != draws.rows()))?;
         match valid.iter().position(|&valid| valid == 0) {
-            Some(column) => Err(draws.column_error(
-                column,
-                "every draw is NaN or masked",
-                "nothing is left to summarise",
-            )),
+            Some(column) => Err(draws.all_missing_error(column)),
             None => Ok(()),
         }
     }

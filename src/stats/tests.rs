@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use super::moments::summarise;
+use super::columns::moments::{Reading, summarise};
 use crate::testing::{Case, Layout, Pattern, at_every_level, cases, config, with_some_type};
 use crate::*;
 
@@ -40,12 +40,20 @@ fn check_counts<T: Element>(case: &Case, limits: &[(i32, i32)], closed: Closed) 
     };
     case.view::<T, _>(|draws| {
         at_every_level(|| {
-            let found = count(draws, &target(lower.len()), NanPolicy::Omit).unwrap();
-            let found = found
-                .iter()
-                .map(|c| [c.below, c.within, c.above, c.omitted]);
-            assert_eq!(found.collect::<Vec<_>>(), expected);
-            let found = curves_within(draws, &target(case.columns), NanPolicy::Omit);
+            let sampling = Sampling {
+                nan_policy: NanPolicy::Omit,
+                ..Sampling::default()
+            };
+            let found = target_probability(draws, &target(lower.len()), &sampling).map(|found| {
+                let counts = found.iter().map(|found| found.counts);
+                counts
+                    .map(|c| [c.below, c.within, c.above, c.omitted])
+                    .collect::<Vec<_>>()
+            });
+            let has_draws = expected.iter().all(|counts| counts[3] < case.rows);
+            assert_eq!(found.ok().as_ref(), has_draws.then_some(&expected));
+            let found = curve_probability(draws, &target(case.columns), case.columns, &sampling);
+            let found = found.map(|found| (found[0].counts.within, found[0].counts.n()));
             assert_eq!(found.ok(), (curves.1 > 0).then_some(curves));
         });
     });
@@ -75,7 +83,7 @@ fn check_moments<T: Element>(case: &Case) {
         layout: Layout::Rows,
         ..case.clone()
     };
-    let first = in_rows.view::<T, _>(|draws| summarise(draws).unwrap());
+    let first = in_rows.view::<T, _>(|draws| summarise(draws, Reading::default()).unwrap());
     for (column, summary) in first.iter().enumerate() {
         let values: Vec<f64> = case
             .column::<T>(column)
@@ -96,7 +104,7 @@ fn check_moments<T: Element>(case: &Case) {
     case.view::<T, _>(|draws| {
         at_every_level(|| {
             assert_eq!(
-                format!("{:?}", summarise(draws).unwrap()),
+                format!("{:?}", summarise(draws, Reading::default()).unwrap()),
                 format!("{first:?}")
             )
         });
@@ -160,7 +168,7 @@ fn the_first_nan_is_named_by_its_place_in_the_array() {
         .filter(|&(r, c)| case.value::<f64>(r, c).is_nan())
         .collect();
     let found =
-        case.view::<f64, _>(|d| quantiles(d, &[0.5], Method::Linear, Some(NanPolicy::Raise)));
+        case.view::<f64, _>(|d| quantiles(d, &[0.5], Method::Linear, None, Some(NanPolicy::Raise)));
     let expected = format!(
         "{} values are NaN or masked, the first at index {:?};",
         nan.len(),

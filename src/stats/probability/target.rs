@@ -219,6 +219,11 @@ impl Interval {
 }
 
 impl<T: Element> Bounds<T> {
+    pub fn between(first: T, last: T) -> Self {
+        let (first, last) = (Some(first), Some(last));
+        Self { first, last }
+    }
+
     /// The first and last value within, or a pair that nothing lies between.
     pub fn within(&self) -> (T, T) {
         self.first.zip(self.last).unwrap_or((T::HIGHEST, T::LOWEST))

@@ -1,10 +1,12 @@
 //! Quantiles of each column.
 
 use super::method::interpolate;
+use super::weighted::weighted_quantiles;
 use crate::error::ensure;
+use crate::layout::transposed;
 use crate::runtime::memory;
 use crate::select::select;
-use crate::{Draws, Element, Method, NanPolicy, Result};
+use crate::{Draws, Element, Method, NanPolicy, Result, Weights};
 
 /// Quantiles as rows of columns, one row for each probability.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,11 +35,13 @@ pub(crate) struct Request<'a> {
 }
 
 impl Request<'_> {
-    /// The mean of the middle two.
-    pub const MEDIAN: Self = Self {
-        probabilities: &[0.5],
-        method: Method::Linear,
-    };
+    /// The mean of the middle two, or nothing.
+    pub fn median_if(wanted: bool) -> Self {
+        Self {
+            probabilities: if wanted { &[0.5] } else { &[] },
+            method: Method::Linear,
+        }
+    }
 
     fn ranks_per_quantile(&self) -> usize {
         1 + usize::from(self.method.interpolates())
@@ -50,7 +54,7 @@ impl Request<'_> {
 /// use drawband::{Draws, Method, NanPolicy, Values, quantiles};
 ///
 /// let draws = Draws::from_slice(&[7.0, 4.0, 8.0, 5.0])?;
-/// let found = quantiles(&draws, &[0.25, 0.75], Method::NearestRank, Some(NanPolicy::Raise))?;
+/// let found = quantiles(&draws, &[0.25, 0.75], Method::NearestRank, None, Some(NanPolicy::Raise))?;
 /// assert_eq!(found, Values::Selected(vec![4.0, 7.0]));
 /// # Ok::<(), drawband::Error>(())
 /// ```
@@ -58,19 +62,24 @@ pub fn quantiles<T: Element>(
     draws: &Draws<'_, T>,
     probabilities: &[f64],
     method: Method,
+    weights: Option<&Weights>,
     nan_policy: Option<NanPolicy>,
 ) -> Result<Values<T>> {
-    for p in probabilities {
-        ensure!(
-            (0.0..=1.0).contains(p),
-            "q must be between 0 and 1, not {p}; for the 95th percentile pass 0.95"
-        );
-    }
-    let request = Request {
-        probabilities,
-        method,
+    require_probabilities(probabilities)?;
+    let ([mut values], valid) = match weights {
+        Some(weights) => {
+            method.require_weighted()?;
+            let (values, valid) = weighted_quantiles(draws, probabilities, weights)?;
+            ([Values::Selected(values)], valid)
+        }
+        None => answer(
+            draws,
+            [Request {
+                probabilities,
+                method,
+            }],
+        )?,
     };
-    let ([mut values], valid) = answer(draws, [request])?;
     match (nan_policy, &mut values) {
         (Some(policy), _) => policy.permit_counts(draws, &valid)?,
         (None, Values::Selected(values)) => propagate(values, &valid, draws.rows()),
@@ -87,10 +96,49 @@ fn propagate<T: Element>(values: &mut [T], valid: &[usize], rows: usize) {
     }
 }
 
-/// The median of each column, leaving out NaN.
-pub(crate) fn medians<T: Element>(draws: &Draws<'_, T>) -> Result<Vec<f64>> {
-    let ([medians], _) = answer(draws, [Request::MEDIAN])?;
-    Ok(medians.into_f64())
+pub(crate) fn require_probabilities(probabilities: &[f64]) -> Result<()> {
+    ensure!(
+        !probabilities.is_empty(),
+        "no probability or level was given"
+    );
+    for p in probabilities {
+        ensure!(
+            (0.0..=1.0).contains(p),
+            "q must be between 0 and 1, not {p}; for the 95th percentile pass 0.95"
+        );
+    }
+    Ok(())
+}
+
+/// The draws that a `method` which does not interpolate picks, leaving out NaN.
+pub(crate) fn selected<T: Element>(
+    draws: &Draws<'_, T>,
+    probabilities: &[f64],
+    method: Method,
+) -> Result<Vec<T>> {
+    let rank = |p: &f64, n| method.position(*p, n) as usize;
+    let found = select(draws, &|n, ranks| {
+        ranks.extend(probabilities.iter().map(|p| rank(p, n)))
+    })?;
+    Ok(transposed(&found.values, probabilities.len()))
+}
+
+/// The `low` lowest and then the `high` highest values of each column, as ascending rows.
+/// Together they are at least one and at most all of the draws, and NaN is an error.
+pub fn extremes<T: Element>(draws: &Draws<'_, T>, low: usize, high: usize) -> Result<Vec<T>> {
+    draws.require_values()?;
+    ensure!(
+        (1..=draws.rows()).contains(&low.saturating_add(high)),
+        "there are too few draws"
+    );
+    let found = select(draws, &|n, ranks| {
+        ranks.extend((0..low).map(|rank| rank.min(n - 1)));
+        ranks.extend((0..high).map(|rank| (n + rank).saturating_sub(high)));
+    })?;
+    if found.valid.iter().any(|&valid| valid < draws.rows()) {
+        return Err(NanPolicy::error(draws, "find out why these draws failed"));
+    }
+    Ok(transposed(&found.values, low + high))
 }
 
 /// Answers several requests from one selection, leaving out NaN. Also returns how many values of
@@ -100,10 +148,6 @@ pub(crate) fn answer<T: Element, const N: usize>(
     requests: [Request<'_>; N],
 ) -> Result<([Values<T>; N], Vec<usize>)> {
     draws.require_values()?;
-    ensure!(
-        !requests[0].probabilities.is_empty(),
-        "no probability or level was given"
-    );
     let selection = select(draws, &|n, ranks| {
         for request in requests {
             for &p in request.probabilities {

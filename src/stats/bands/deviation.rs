@@ -1,13 +1,14 @@
 //! The largest scaled distance of each curve from a centre.
 
-use super::moments::{Summary, infinite_error, summarise};
-use super::pointwise::require_center;
+use super::options::require_center;
 use crate::error::ensure;
 use crate::kernels::deviation::{Reference, raise_maxima};
+use crate::kernels::math::logarithms;
 use crate::kernels::tile::Tile;
 use crate::layout::{Block, Matrix, WIDE};
 use crate::runtime::{memory, threads};
-use crate::{Draws, Element, Error, NanPolicy, Number, Result};
+use crate::stats::columns::moments::{Reading, Summary, infinite_error, summarise};
+use crate::{Draws, Element, Error, NanPolicy, Number, Result, Side};
 
 /// For each draw, the maximum over columns of `|value - center| / scale`.
 ///
@@ -23,7 +24,7 @@ pub fn max_deviation<T: Element>(
     let mut center = center.to_vec();
     let unscaled: Vec<usize> = (0..scale.len()).filter(|&c| scale[c] == 0.0).collect();
     if !unscaled.is_empty() {
-        let summaries = summarise(&draws.with_columns(unscaled.clone()))?;
+        let summaries = summarise(&draws.with_columns(unscaled.clone()), Reading::default())?;
         for (column, summary) in unscaled.into_iter().zip(summaries) {
             if !summary.mean.is_finite() {
                 return Err(not_finite_error(draws));
@@ -32,7 +33,7 @@ pub fn max_deviation<T: Element>(
             center[column] = constant.ok_or_else(|| zero_scale_error(draws, column))?;
         }
     }
-    maxima(draws, &center, scale)
+    maxima(draws, &center, scale, Side::Both, false)
 }
 
 pub(crate) fn require_scale<T: Element>(draws: &Draws<'_, T>, scale: &[f64]) -> Result<()> {
@@ -74,36 +75,67 @@ pub(crate) fn not_finite_error<T: Element>(draws: &Draws<'_, T>) -> Error {
     }
 }
 
-/// The maxima, given that the draws equal `center` wherever `scale` is 0.
+/// The maxima, given that the draws equal `center` wherever `scale` is 0. For one `side` they are
+/// signed, and positive towards it. With `log`, the centre is that of the logarithms.
 pub(crate) fn maxima<T: Element>(
     draws: &Draws<'_, T>,
     center: &[f64],
     scale: &[f64],
+    side: Side,
+    log: bool,
 ) -> Result<Vec<f64>> {
-    let divisors = memory::collect(scale.iter().map(|&s| if s == 0.0 { 1.0 } else { s }))?;
-    let ordinary = divisors.iter().all(|scale| (1e-100..1e100).contains(scale));
+    if side != Side::Both && scale.contains(&0.0) && scale.iter().any(|&scale| scale > 0.0) {
+        // A deviation of 0 could be the largest signed one, so these columns must really go.
+        let columns: Vec<usize> = (0..scale.len())
+            .filter(|&column| scale[column] > 0.0)
+            .collect();
+        let [center, scale] =
+            [center, scale].map(|all| columns.iter().map(|&c| all[c]).collect::<Vec<_>>());
+        return maxima(&draws.with_columns(columns), &center, &scale, side, log);
+    }
+    let sign = if side == Side::Lower { -1.0 } else { 1.0 };
+    let divisors = memory::collect(scale.iter().map(|&s| if s == 0.0 { 1.0 } else { sign * s }))?;
+    let ordinary = divisors
+        .iter()
+        .all(|scale| (1e-100..1e100).contains(&scale.abs()));
     let inverses = memory::collect(divisors.iter().map(|scale| scale.recip()))?;
     let reference = |first: usize| Reference {
         center: &center[first..],
         scale: &divisors[first..],
         inverse: ordinary.then(|| &inverses[first..]),
+        signed: side != Side::Both,
     };
-    let (by_row, by_column, work) = (draws.by_row(), draws.by_column(), 2 * draws.size());
-    let mut blocks = draws.blocks(work, Matrix::<T>::LINE);
+    let (by_row, by_column, work) = (
+        draws.by_row(),
+        draws.by_column(),
+        draws.size() * if log { 16 } else { 2 },
+    );
+    let mut blocks = draws.blocks(work, Matrix::<T>::LINE, 1);
     if blocks.iter().any(|block| block.lines.len() > 4096) {
         // Strips of columns each need their own maxima, so many rows are shared out instead.
         let rows = threads::split(draws.rows(), blocks.len(), Matrix::<T>::LINE);
         blocks = Block::grid(&rows, &threads::split(draws.columns(), 1, 1));
     }
-    let parts = threads::map(blocks, work, |scratch, block| {
-        let (first, mut maxima) = (block.lines.start, memory::filled(0.0, block.lines.len())?);
+    let parts = threads::map(blocks, work, |(scratch, logs), block| {
+        let (first, mut maxima) = (
+            block.lines.start,
+            memory::filled(f64::NEG_INFINITY, block.lines.len())?,
+        );
         let mut raise = |at: Block, tile: Tile<'_, T>, across: bool| {
             let maxima = &mut maxima[at.lines.start - first..at.lines.end - first];
-            raise_maxima(tile, across, reference(at.items.start), maxima);
+            match log {
+                true => raise_maxima(
+                    logarithms(tile, logs),
+                    across,
+                    reference(at.items.start),
+                    maxima,
+                ),
+                false => raise_maxima(tile, across, reference(at.items.start), maxima),
+            }
             Ok(())
         };
         if draws.prefers_columns(block.items.len(), 8) {
-            let shape = if by_column.is_contiguous() {
+            let shape = if by_column.is_contiguous() && !log {
                 (64, 1024)
             } else {
                 by_column.long_tiles()
@@ -112,7 +144,14 @@ pub(crate) fn maxima<T: Element>(
                 raise(at.transposed(), tile, false)
             })?;
         } else {
-            let shape = (if by_row.is_contiguous() { 256 } else { 8 }, WIDE);
+            let shape = (
+                if by_row.is_contiguous() && !log {
+                    256
+                } else {
+                    8
+                },
+                WIDE,
+            );
             by_row.visit(&block, shape, scratch, |at, tile| raise(at, tile, true))?;
         }
         Ok((first, maxima))

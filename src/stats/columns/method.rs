@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::error::choose;
+use crate::error::{choose, ensure};
 use crate::{Element, Error, Result, nearest_rank};
 
 /// A definition of the sample quantile.
@@ -61,6 +61,15 @@ impl Method {
             self,
             NearestRank | InvertedCdf | ClosestObservation | Lower | Higher | Nearest
         )
+    }
+
+    pub(crate) fn require_weighted(self) -> Result<()> {
+        let takes_weights = matches!(self, Self::NearestRank | Self::InvertedCdf);
+        ensure!(
+            takes_weights,
+            "this method cannot take weights; use \"nearest_rank\""
+        );
+        Ok(())
     }
 
     /// The position of probability `p` among `n >= 1` sorted values, counted from 0.

@@ -1,0 +1,177 @@
+//! Bindings for probabilities that are estimated from draws.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+
+use super::arguments::{Design, Limits};
+use super::arrays::{Array, Object, array, draws, flat, numbers, with_element};
+use super::run;
+use crate::runtime::memory;
+use crate::{CounterState, Estimate, Probability, Residual};
+
+/// A table of counts, a table of estimates, and a cell whose chains mix poorly, if there is one.
+/// One cell gives two tuples, and any other number gives arrays with the fields as rows.
+fn tables<'py, const N: usize>(
+    py: Python<'py>,
+    cells: impl ExactSizeIterator<Item = (Estimate, [usize; N])> + Clone,
+) -> PyResult<Object<'py>> {
+    let poor = cells
+        .clone()
+        .position(|(estimate, counts)| estimate.mixes_poorly(counts[0]));
+    let numbers = |e: &Estimate| [e.value, e.se, e.ess, e.rhat, e.trials, e.dependent.into()];
+    if let (1, Some((estimate, counts))) = (cells.len(), cells.clone().next()) {
+        let counts = pyo3::types::PyTuple::new(py, counts)?;
+        return (counts, <(_, _, _, _, _, _)>::from(numbers(&estimate)), poor)
+            .into_bound_py_any(py);
+    }
+    let len = cells.len();
+    let (mut all_counts, mut estimates) =
+        (memory::filled(0, N * len)?, memory::filled(0.0, 6 * len)?);
+    for (cell, (estimate, counts)) in cells.enumerate() {
+        (0..N).for_each(|field| all_counts[field * len + cell] = counts[field] as i64);
+        (0..)
+            .zip(numbers(&estimate))
+            .for_each(|(field, value)| estimates[field * len + cell] = value);
+    }
+    (array(py, all_counts), array(py, estimates), poor).into_bound_py_any(py)
+}
+
+fn counted<'py>(py: Python<'py>, results: &[Probability]) -> PyResult<Object<'py>> {
+    let cell =
+        |&Probability {
+             counts: c,
+             estimate,
+         }: &Probability| { (estimate, [c.n(), c.omitted, c.below, c.within, c.above]) };
+    tables(py, results.iter().map(cell))
+}
+
+fn averaged<'py>(
+    py: Python<'py>,
+    results: &[(Estimate, usize)],
+    rows: usize,
+) -> PyResult<Object<'py>> {
+    tables(
+        py,
+        results
+            .iter()
+            .map(|&(estimate, n)| (estimate, [n, rows - n])),
+    )
+}
+
+#[pyfunction]
+pub(super) fn curve_probability<'py>(
+    values: &Array<'py>,
+    axes: Vec<usize>,
+    limits: Limits<'py>,
+    times: usize,
+    design: Design,
+) -> PyResult<Object<'py>> {
+    let (py, target, sampling) = (values.py(), limits.target()?, design.sampling()?);
+    let results = with_element!(values, T => {
+        let draws = draws::<T>(values, &axes)?;
+        let work = draws.rows().saturating_mul(target.cells());
+        run(py, work, || crate::curve_probability(&draws, &target, times, &sampling))?
+    });
+    counted(py, &results)
+}
+
+/// `sds` is the log SD alone, or the additive and the proportional SD.
+#[pyfunction]
+pub(super) fn integrated_probability<'py>(
+    values: &Array<'py>,
+    axes: Vec<usize>,
+    sds: (Array<'py>, Option<Array<'py>>),
+    limits: Limits<'py>,
+    design: Design,
+) -> PyResult<Object<'py>> {
+    let (py, target, sampling) = (values.py(), limits.target()?, design.sampling()?);
+    let residual = match (draws(&sds.0, &axes)?, &sds.1) {
+        (sd, None) => Residual::Log(sd),
+        (additive, Some(shares)) => Residual::Combined {
+            additive,
+            proportional: draws(shares, &axes)?,
+        },
+    };
+    with_element!(values, T => {
+        let draws = draws::<T>(values, &axes)?;
+        let work = draws.rows().saturating_mul(target.cells()).saturating_mul(16);
+        let task = || crate::integrated_probability(&draws, &residual, &target, &sampling);
+        averaged(py, &run(py, work, task)?, draws.rows())
+    })
+}
+
+#[pyfunction]
+pub(super) fn cumulative_response<'py>(
+    values: &Array<'py>,
+    axes: Vec<usize>,
+    thresholds: &Object<'py>,
+    frequencies: &Array<'py>,
+    above: bool,
+    design: Design,
+) -> PyResult<Object<'py>> {
+    let (py, sampling) = (values.py(), design.sampling()?);
+    let (thresholds, frequencies) = (numbers(thresholds)?, flat(frequencies)?);
+    with_element!(values, T => {
+        let draws = draws::<T>(values, &axes)?;
+        let task = || crate::cumulative_response(&draws, thresholds, frequencies, above, &sampling);
+        averaged(py, &run(py, draws.size(), task)?, draws.rows())
+    })
+}
+
+/// The lock is only ever held along with the GIL, so a fork cannot leave it locked.
+#[pyclass(frozen)]
+#[derive(Default)]
+pub(super) struct Counter(Mutex<crate::Counter>);
+
+impl Counter {
+    fn lock(&self) -> MutexGuard<'_, crate::Counter> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[pymethods]
+impl Counter {
+    #[new]
+    #[pyo3(signature = (state = None))]
+    fn new(state: Option<CounterState>) -> PyResult<Self> {
+        Ok(Self(Mutex::new(crate::Counter::from_state(
+            state.unwrap_or_default(),
+        )?)))
+    }
+
+    #[staticmethod]
+    fn of(
+        values: &Array<'_>,
+        axes: Vec<usize>,
+        limits: Limits<'_>,
+        nan_policy: &str,
+    ) -> PyResult<Self> {
+        let (target, nan_policy) = (limits.target()?, nan_policy.parse()?);
+        with_element!(values, T => {
+            let draws = draws::<T>(values, &axes)?;
+            let work = draws.rows().saturating_mul(target.cells());
+            let counter = run(values.py(), work, || crate::Counter::of(&draws, &target, nan_policy))?;
+            Ok(Self(Mutex::new(counter)))
+        })
+    }
+
+    fn merge(&self, other: &Self) -> PyResult<()> {
+        let other = other.lock().clone();
+        Ok(self.lock().merge(&other)?)
+    }
+
+    fn draws(&self) -> usize {
+        self.lock().draws()
+    }
+
+    fn probabilities<'py>(&self, py: Python<'py>, dependence: &str) -> PyResult<Object<'py>> {
+        let results = self.lock().probabilities(dependence.parse()?)?;
+        counted(py, &results)
+    }
+
+    fn state(&self) -> CounterState {
+        self.lock().state()
+    }
+}

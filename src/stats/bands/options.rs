@@ -1,0 +1,193 @@
+//! What every kind of band is asked.
+
+use std::str::FromStr;
+
+use crate::error::{choose, ensure};
+use crate::rank::resolves_tail;
+use crate::stats::columns::moments::{Reading, means};
+use crate::stats::columns::quantile::{Request, answer};
+use crate::stats::columns::weighted::weighted_quantiles;
+use crate::{Draws, Element, Error, Method, NanPolicy, Result, Weights};
+
+/// The reference curve of a band.
+#[derive(Clone, Copy, Debug)]
+pub enum Center<'a> {
+    /// The mean of the draws.
+    Mean,
+    /// Their median: the mean of the middle two or, with weights, the nearest rank.
+    Median,
+    /// One value for each column.
+    Curve(&'a [f64]),
+}
+
+/// Which limits a band has.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Side {
+    /// A lower and an upper limit.
+    #[default]
+    Both,
+    /// Only a lower limit.
+    Lower,
+    /// Only an upper limit.
+    Upper,
+}
+
+impl FromStr for Side {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        choose(
+            "side",
+            name,
+            &[
+                ("both", Self::Both),
+                ("lower", Self::Lower),
+                ("upper", Self::Upper),
+            ],
+        )
+    }
+}
+
+impl Side {
+    /// Whether there is a lower limit, and whether there is an upper.
+    pub(crate) fn ends(self) -> [bool; 2] {
+        [self != Self::Upper, self != Self::Lower]
+    }
+
+    pub(crate) fn tails(self) -> f64 {
+        if self == Self::Both { 2.0 } else { 1.0 }
+    }
+}
+
+/// The options that all bands share. A band's limits are its lower limits for every level, then
+/// its upper limits, leaving out a side that it does not have.
+#[derive(Clone, Copy, Debug)]
+pub struct BandOptions<'a> {
+    /// The shares to hold, each in (0, 1].
+    pub levels: &'a [f64],
+    /// Which limits to find.
+    pub side: Side,
+    /// Importance weights, if any.
+    pub weights: Option<&'a Weights>,
+    /// What to do about NaN.
+    pub nan_policy: NanPolicy,
+}
+
+impl<'a> BandOptions<'a> {
+    /// Two-sided bands from draws that have no weights and no NaN.
+    pub fn new(levels: &'a [f64]) -> Self {
+        Self {
+            levels,
+            side: Side::Both,
+            weights: None,
+            nan_policy: NanPolicy::Raise,
+        }
+    }
+
+    pub(crate) fn check<T: Element>(&self, draws: &Draws<'_, T>) -> Result<()> {
+        self.check_levels()?;
+        draws.require_values()?;
+        self.weights
+            .map(|weights| weights.of(draws))
+            .transpose()
+            .map(drop)
+    }
+
+    pub(crate) fn check_levels(&self) -> Result<()> {
+        ensure!(!self.levels.is_empty(), "no level was given");
+        for level in self.levels {
+            ensure!(
+                *level > 0.0 && *level <= 1.0,
+                "level must be above 0 and at most 1, not {level}; for 95% pass 0.95"
+            );
+        }
+        Ok(())
+    }
+
+    /// The probabilities of the pointwise limits.
+    pub(crate) fn probabilities(&self) -> Vec<f64> {
+        let ([lower, upper], tails) = (self.side.ends(), self.side.tails());
+        let lower = self
+            .levels
+            .iter()
+            .filter(|_| lower)
+            .map(|level| (1.0 - level) / tails);
+        let upper = self
+            .levels
+            .iter()
+            .filter(|_| upper)
+            .map(|level| (tails - 1.0 + level) / tails);
+        lower.chain(upper).collect()
+    }
+
+    /// The highest level that leaves under one of `n` draws in each of its `tails`, and how many
+    /// the draws are worth. Level 1 asks for the extremes, so it does not count.
+    pub(crate) fn unresolved(&self, tails: f64, n: usize) -> Option<(f64, usize)> {
+        let n = self.weights.map_or(n, |weights| {
+            n.min(weights.effective_size().round() as usize)
+        });
+        let short = |level: &f64| *level < 1.0 && !resolves_tail((1.0 - level) / tails, n);
+        Some((
+            self.levels.iter().copied().filter(short).reduce(f64::max)?,
+            n,
+        ))
+    }
+
+    /// The reference curve. On the `log` scale a mean or median is that of the logarithms.
+    pub(crate) fn center<T: Element>(
+        &self,
+        draws: &Draws<'_, T>,
+        center: Center<'_>,
+        log: bool,
+    ) -> Result<Vec<f64>> {
+        Ok(match (center, self.weights) {
+            (Center::Curve(curve), _) => {
+                require_center(draws, curve)?;
+                curve.to_vec()
+            }
+            (Center::Mean, weights) => {
+                let means = means(draws, Reading { log, weights }, self.nan_policy)?;
+                means.iter().map(|column| column.mean).collect()
+            }
+            (Center::Median, Some(weights)) => {
+                let medians = weighted_quantiles(draws, &[0.5], weights)?.0;
+                medians.into_iter().map(T::to_f64).collect()
+            }
+            (Center::Median, None) if log => {
+                let middle = [Method::Lower, Method::Higher].map(|method| Request {
+                    probabilities: &[0.5],
+                    method,
+                });
+                let [low, high] = answer(draws, middle)?.0.map(|values| values.into_f64());
+                let between = |(low, high): (f64, f64)| {
+                    if low == high {
+                        low
+                    } else {
+                        low.sqrt() * high.sqrt()
+                    }
+                };
+                low.into_iter().zip(high).map(between).collect()
+            }
+            (Center::Median, None) => {
+                let ([medians], _) = answer(draws, [Request::median_if(true)])?;
+                medians.into_f64()
+            }
+        })
+    }
+}
+
+pub(crate) fn require_center<T: Element>(draws: &Draws<'_, T>, center: &[f64]) -> Result<()> {
+    let (len, columns) = (center.len(), draws.columns());
+    ensure!(
+        len == columns,
+        "center has {len} values for {columns} columns"
+    );
+    match center.iter().position(|value| !value.is_finite()) {
+        Some(column) => Err(draws.column_error(
+            column,
+            "the center is not finite",
+            "a band needs a finite center at every time",
+        )),
+        None => Ok(()),
+    }
+}

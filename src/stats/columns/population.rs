@@ -1,0 +1,68 @@
+//! Summaries over the subjects of each draw.
+
+use super::moments::{Reading, means};
+use super::quantile::{Request, answer, require_probabilities};
+use crate::runtime::memory;
+use crate::{Draws, Element, Method, NanPolicy, Result};
+
+/// One number from the values of a column.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Statistic {
+    /// The arithmetic mean.
+    Mean,
+    /// The geometric mean, which is 0 if any value is.
+    GeometricMean,
+    /// The median, which for an even number is the mean of the middle two.
+    Median,
+    /// The nearest-rank quantile.
+    Quantile(f64),
+    /// The SD, with divisor n - 1.
+    Sd,
+}
+
+/// Each statistic of each column, as rows of columns. All the order statistics take one read.
+pub fn column_statistics<T: Element>(
+    draws: &Draws<'_, T>,
+    statistics: &[Statistic],
+    nan_policy: NanPolicy,
+) -> Result<Vec<f64>> {
+    draws.require_values()?;
+    let probability = |statistic: &Statistic| match statistic {
+        Statistic::Quantile(p) => Some(*p),
+        _ => None,
+    };
+    let probabilities: Vec<f64> = statistics.iter().filter_map(probability).collect();
+    let median = Request::median_if(statistics.contains(&Statistic::Median));
+    let (mut quantiles, mut medians) = (Vec::new(), Vec::new());
+    if probabilities.len() + median.probabilities.len() > 0 {
+        require_probabilities(&[&probabilities, median.probabilities].concat())?;
+        let (probabilities, method) = (&probabilities[..], Method::NearestRank);
+        let (found, valid) = answer(
+            draws,
+            [
+                Request {
+                    probabilities,
+                    method,
+                },
+                median,
+            ],
+        )?;
+        nan_policy.permit_counts(draws, &valid)?;
+        [quantiles, medians] = found.map(|values| values.into_f64());
+    }
+    let mut quantiles = quantiles.chunks(draws.columns());
+    let mut results = memory::with_capacity(statistics.len().saturating_mul(draws.columns()))?;
+    for statistic in statistics {
+        let moments = |log| means(draws, Reading { log, weights: None }, nan_policy);
+        match statistic {
+            Statistic::Mean => results.extend(moments(false)?.iter().map(|column| column.mean)),
+            Statistic::Sd => results.extend(moments(false)?.iter().map(|column| column.sd)),
+            Statistic::GeometricMean => {
+                results.extend(moments(true)?.iter().map(|column| column.mean))
+            }
+            Statistic::Median => results.extend(&medians),
+            Statistic::Quantile(_) => results.extend(quantiles.next().unwrap_or_default()),
+        }
+    }
+    Ok(results)
+}

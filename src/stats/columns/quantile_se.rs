@@ -1,0 +1,90 @@
+//! The Monte Carlo error of a quantile, as Vehtari et al. (2021) define it.
+
+use super::beta;
+use super::quantile::{require_probabilities, selected};
+use crate::kernels::compare::WORD;
+use crate::layout::Matrix;
+use crate::runtime::{memory, threads};
+use crate::select::place;
+use crate::stats::precision::bits::Bits;
+use crate::stats::precision::screen::Screen;
+use crate::stats::precision::trend::Trend;
+use crate::stats::probability::indicator::Indicator;
+use crate::stats::probability::target::Bounds;
+use crate::{Dependence, Draws, Element, Method, Result, Sampling};
+
+/// The normal probabilities one SD either side of the mean, to the digits that R's posterior has.
+const ONE_SD: [f64; 2] = [0.158_655_3, 0.841_344_7];
+
+/// For each probability and column, half the distance between the draws that bound a 68% interval
+/// for the quantile. It is NaN where chains show nothing of their mixing. Weights are not used.
+pub fn quantile_se<T: Element>(
+    draws: &Draws<'_, T>,
+    probabilities: &[f64],
+    sampling: &Sampling<'_>,
+) -> Result<Vec<f64>> {
+    sampling.check(draws)?;
+    require_probabilities(probabilities)?;
+    let (rows, columns) = (draws.rows(), draws.columns());
+    // Nothing is over the maximum, so the indicator for 1 is taken just under it.
+    let inner = probabilities.iter().map(|p| p.min(1.0 - 0.5 / rows as f64));
+    let cuts = selected(draws, &inner.collect::<Vec<_>>(), Method::Lower)?;
+    let under = memory::collect(cuts.iter().map(|&cut| Bounds::between(T::LOWEST, cut)))?;
+    let sink = |rows| Ok((Screen::default(), Bits::new(rows)?));
+    let under = Indicator::from_bounds(under, columns, 1)?.read(draws, WORD, sink)?;
+    let valid: Vec<usize> = under[..columns]
+        .iter()
+        .map(|(screen, _)| screen.counts.n())
+        .collect();
+    sampling.nan_policy.permit_counts(draws, &valid)?;
+
+    let strips = threads::pieces(0..columns, Matrix::<T>::LINE).collect();
+    let parts = threads::map(strips, 20 * draws.size(), |(scratch, spill), strip| {
+        let mut errors = Vec::new();
+        for (column, mut list) in strip
+            .clone()
+            .zip(draws.by_column().read_valid(strip, scratch)?)
+        {
+            let (n, mut bounds) = (list.len() as f64, Vec::new());
+            for (&p, (screen, bits)) in probabilities
+                .iter()
+                .zip(under[column..].iter().step_by(columns))
+            {
+                let dependent = match sampling.dependence {
+                    Dependence::Auto => {
+                        screen.shows_dependence() && !Trend::of(draws, column).is_sorted()
+                    }
+                    dependence => dependence == Dependence::Mcmc,
+                };
+                let ess = if dependent {
+                    bits.mixing(sampling.chains)?.ess
+                } else {
+                    n
+                };
+                bounds.push((ess > 0.0).then(|| {
+                    let [low, high] =
+                        ONE_SD.map(|z| n * beta::quantile(z, ess * p + 1.0, ess * (1.0 - p) + 1.0));
+                    [low.floor(), high.ceil()].map(|rank| (rank as usize).clamp(1, list.len()) - 1)
+                }));
+            }
+            place(&mut list, bounds.iter().flatten().flatten().copied(), spill);
+            let half = |[low, high]: [usize; 2]| {
+                if list[low] == list[high] {
+                    0.0
+                } else {
+                    list[high].minus(list[low]) / 2.0
+                }
+            };
+            errors.extend(
+                bounds
+                    .into_iter()
+                    .map(|bounds| bounds.map_or(f64::NAN, half)),
+            );
+        }
+        Ok(errors)
+    })?;
+    Ok(crate::layout::transposed(
+        &memory::concat(parts)?,
+        probabilities.len(),
+    ))
+}

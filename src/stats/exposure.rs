@@ -1,0 +1,168 @@
+//! One number for each curve: its area, extremes, value at a time, or time over a threshold.
+
+use crate::error::ensure;
+use crate::kernels::compare::has_missing;
+use crate::kernels::exposure::{Measure, Segment, Stretch, advance};
+use crate::runtime::{memory, threads};
+use crate::stats::columns::moments::infinite_error;
+use crate::{Draws, Element, Error, NanPolicy, Number, Numbers, Result};
+
+/// A tile is this many curves by at most this many steps of time.
+const CURVES: usize = 32;
+const STEPS: usize = 128;
+
+/// The part of a time grid that is measured, and how curves run between its points.
+#[derive(Clone, Copy, Debug)]
+pub struct Window<'a> {
+    /// The grid, which ascends.
+    pub times: &'a [f64],
+    /// The default is the first time.
+    pub start: Option<f64>,
+    /// The default is the last time.
+    pub end: Option<f64>,
+    /// Whether a curve that falls while positive does so exponentially. Otherwise it is straight.
+    pub log_down: bool,
+}
+
+impl Window<'_> {
+    /// The first and last points of the grid that are needed, and the segments between them.
+    fn segments(&self) -> Result<(usize, usize, Vec<Segment>)> {
+        let times = self.times;
+        ensure!(
+            times.iter().all(|time| time.is_finite()),
+            "times must be finite"
+        );
+        if let Some(at) = times.windows(2).position(|pair| pair[0] >= pair[1]) {
+            let (index, time, before) = (at + 1, times[at + 1], times[at]);
+            return Err(Error::Invalid(format!(
+                "times must increase, but index {index} ({time}) follows {before}; \
+                 sort the grid and keep one value for each time"
+            )));
+        }
+        let grid = times[0]..=times[times.len() - 1];
+        let (start, end) = (
+            self.start.unwrap_or(*grid.start()),
+            self.end.unwrap_or(*grid.end()),
+        );
+        for time in [start, end] {
+            ensure!(
+                grid.contains(&time),
+                "time {time} is outside the grid, which runs from {} to {}",
+                grid.start(),
+                grid.end()
+            );
+        }
+        ensure!(start <= end, "start ({start}) is after end ({end})");
+        let first = times.partition_point(|&time| time <= start) - 1;
+        let last = times.partition_point(|&time| time < end);
+        let segment = |step: usize| {
+            let (from, to) = (times[step], times[last.min(step + 1)]);
+            let (start, end) = (start.max(from), end.min(to));
+            Segment {
+                start,
+                duration: end - start,
+                shares: if from < to {
+                    [start, end].map(|time| (time - from) / (to - from))
+                } else {
+                    [0.0, 1.0]
+                },
+            }
+        };
+        Ok((
+            first,
+            last,
+            memory::collect((first..last.max(first + 1)).map(segment))?,
+        ))
+    }
+}
+
+/// Measures each curve against each of its thresholds. The rows of `curves` are times and its
+/// columns are curves. Cell `i` of the `cells` thresholds belongs to curve `i % curves.columns()`.
+///
+/// NaN inside the window is an error, or gives NaN if `propagate` is set.
+pub fn exposure<T: Element>(
+    curves: &Draws<'_, T>,
+    window: &Window<'_>,
+    measure: Measure,
+    (thresholds, cells): (Numbers<'_>, usize),
+    propagate: bool,
+) -> Result<Vec<f64>> {
+    curves.require_values()?;
+    let (points, columns) = (curves.rows(), curves.columns());
+    ensure!(
+        window.times.len() == points,
+        "there are {} times for curves of {points} points",
+        window.times.len()
+    );
+    ensure!(
+        cells > 0 && cells.is_multiple_of(columns),
+        "the thresholds do not fit the curves"
+    );
+    thresholds.require_len(cells)?;
+    let (first, last, segments) = window.segments()?;
+    let work = (cells.saturating_mul(segments.len())).saturating_mul(3);
+    let size = columns
+        .div_ceil(threads::tasks_for(work))
+        .next_multiple_of(CURVES);
+    let mut results = memory::filled(measure.initial(), cells)?;
+    // Each task owns its curves' results in every pass.
+    let mut tasks: Vec<_> = threads::pieces(0..columns, size)
+        .map(|strip| (strip, Vec::new()))
+        .collect();
+    for pass in results.chunks_mut(columns) {
+        tasks
+            .iter_mut()
+            .zip(pass.chunks_mut(size))
+            .for_each(|(task, part)| task.1.push(part));
+    }
+    threads::map(tasks, work, |scratch, (strip, mut passes)| {
+        let (mut before, mut levels) = ([0.0; CURVES], [0.0; CURVES]);
+        for group in threads::pieces(strip.clone(), CURVES) {
+            for (from, segments) in (first..).step_by(STEPS).zip(segments.chunks(STEPS)) {
+                let lines = from..last.min(from + segments.len()) + 1;
+                let tile = curves.by_row().tile(lines, group.clone(), scratch);
+                let stretch = Stretch {
+                    measure,
+                    log_down: window.log_down,
+                    segments,
+                };
+                for (pass, results) in passes.iter_mut().enumerate() {
+                    for (level, curve) in levels.iter_mut().zip(group.clone()) {
+                        *level = at_precision::<T>(thresholds.get(pass * columns + curve));
+                    }
+                    ensure!(
+                        levels.iter().all(|level| !level.is_nan()),
+                        "a threshold is NaN"
+                    );
+                    let results = &mut results[group.start - strip.start..][..group.len()];
+                    before[..group.len()].copy_from_slice(results);
+                    advance(tile, stretch, &levels, (&before, results));
+                }
+            }
+        }
+        Ok(())
+    })?;
+    if has_missing(&results) {
+        let read = curves.with_rows((first..=last).collect());
+        if let error @ Error::Column { .. } =
+            infinite_error(&read, "an exposure needs finite curves")
+        {
+            return Err(error);
+        }
+        if !propagate {
+            let advice =
+                "find out why, or pass nan_policy=\"propagate\" to get NaN for those curves";
+            return Err(NanPolicy::error(&read, advice));
+        }
+    }
+    Ok(results)
+}
+
+/// A threshold rounded to the precision of floating-point curves, as any limit is.
+#[inline]
+fn at_precision<T: Element>(threshold: Number) -> f64 {
+    match T::neighbours(threshold) {
+        (Some(below), Some(above)) if below == above => below.to_f64(),
+        _ => threshold.to_f64(),
+    }
+}

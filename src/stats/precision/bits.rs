@@ -1,0 +1,143 @@
+//! A whole indicator as packed bits, on which an autocovariance is shift, AND and count.
+
+use std::ops::Range;
+
+use super::geyer::{self, Mixing};
+use super::word::{Sink, Word, compact};
+use crate::Result;
+use crate::kernels::compare::{WORD, first_bits};
+use crate::kernels::with_best_instructions;
+use crate::runtime::memory;
+use crate::runtime::threads::pieces;
+
+/// Past this lag, one Fourier transform is quicker than going on lag by lag.
+const DIRECT_LAGS: usize = 2048;
+
+#[derive(Clone, Default)]
+pub(crate) struct Bits {
+    pub within: Vec<u64>,
+    pub valid: Vec<u64>,
+    pub len: usize,
+}
+
+impl Sink for Bits {
+    #[inline(always)]
+    fn push(&mut self, word: Word) {
+        self.within.push(word.within);
+        self.valid.push(word.valid());
+        self.len += word.len;
+    }
+
+    fn append(&mut self, next: Self) {
+        self.within.extend(next.within);
+        self.valid.extend(next.valid);
+        self.len += next.len;
+    }
+}
+
+/// The `len <= 64` bits from `start` on.
+#[inline(always)]
+fn extract(words: &[u64], start: usize, len: usize) -> u64 {
+    let word = |index: usize| u128::from(words.get(index).copied().unwrap_or(0));
+    ((word(start / WORD) | word(start / WORD + 1) << WORD) >> (start % WORD)) as u64
+        & first_bits(len)
+}
+
+impl Bits {
+    /// Room for `rows` draws.
+    pub fn new(rows: usize) -> Result<Self> {
+        Ok(Self {
+            within: memory::with_capacity(rows.div_ceil(WORD))?,
+            valid: memory::with_capacity(rows.div_ceil(WORD))?,
+            len: 0,
+        })
+    }
+
+    /// The indicator without its NaN, and where each of `chains` chains lies in that.
+    fn closed_up(&self, chains: usize) -> Result<(Vec<u64>, Vec<Range<usize>>)> {
+        let (mut words, mut end) = (memory::filled(0, self.within.len() + 1)?, 0);
+        let close_up = |chain: Range<usize>| {
+            let start = end;
+            for rows in pieces(chain, WORD) {
+                let valid = extract(&self.valid, rows.start, rows.len());
+                let bits = compact(extract(&self.within, rows.start, rows.len()), valid);
+                let bits = u128::from(bits) << (end % WORD);
+                words[end / WORD] |= bits as u64;
+                words[end / WORD + 1] |= (bits >> WORD) as u64;
+                end += valid.count_ones() as usize;
+            }
+            start..end
+        };
+        let chains = pieces(0..self.len, self.len / chains)
+            .map(close_up)
+            .collect();
+        Ok((words, chains))
+    }
+
+    /// The ESS and R-hat of the indicator, taken as `chains` chains.
+    pub fn mixing(&self, chains: usize) -> Result<Mixing> {
+        let (words, chains) = self.closed_up(chains)?;
+        let (starts, len) = geyer::halves(&chains);
+        // A spare word after each half chain lets a shift read past its end.
+        let stride = len.div_ceil(WORD) + 1;
+        let mut halves = memory::filled(0, starts.len() * stride)?;
+        for (half, &start) in halves.chunks_mut(stride).zip(&starts) {
+            for (word, bits) in half.iter_mut().zip(pieces(start..start + len, WORD)) {
+                *word = extract(&words, bits.start, bits.len());
+            }
+        }
+        let mut mixing = split_mixing(&halves, stride, len)?;
+        mixing.ess /= geyer::share_covered(&chains, starts.len(), len);
+        Ok(mixing)
+    }
+}
+
+fn split_mixing(halves: &[u64], stride: usize, len: usize) -> Result<Mixing> {
+    let bit = |half: &[u64], at: usize| (half[at / WORD] >> (at % WORD) & 1) as f64;
+    let ones = |half: &[u64]| {
+        half.iter()
+            .map(|word| u64::from(word.count_ones()))
+            .sum::<u64>()
+    };
+    let n = len as f64;
+    let means: Vec<f64> = halves
+        .chunks(stride)
+        .map(|half| ones(half) as f64 / n)
+        .collect();
+    let squares: f64 = means.iter().map(|mean| mean * mean).sum();
+    // Each lag leaves one more draw at either end of a chain without a partner.
+    let (mut unpaired, mut transformed) = (0.0, Vec::new());
+    geyer::mixing(&means, len, |lag| {
+        if lag == DIRECT_LAGS {
+            transformed = geyer::lagged_products(means.len(), len, |chain, to| {
+                for (at, to) in to.iter_mut().enumerate() {
+                    *to = bit(&halves[chain * stride..], at);
+                }
+            })?;
+        }
+        let products = match transformed.get(lag) {
+            Some(products) => products.round(),
+            None => with_best_instructions!(products(halves, stride, lag)) as f64,
+        };
+        let centred = products + unpaired - (n + lag as f64) * squares;
+        for (half, mean) in halves.chunks_exact(stride).zip(&means) {
+            unpaired += mean * (bit(half, lag) + bit(half, len - 1 - lag));
+        }
+        Ok(centred / (n * means.len() as f64))
+    })
+}
+
+/// How many draws are within along with the draw `lag` later in the same half chain.
+#[inline(always)]
+fn products(halves: &[u64], stride: usize, lag: usize) -> u64 {
+    let (skip, shift) = (lag / WORD, lag % WORD);
+    // Under one word, the spare words already keep the half chains apart.
+    let mut count = 0;
+    for run in halves.chunks(if skip == 0 { halves.len() } else { stride }) {
+        for ((word, low), high) in run.iter().zip(&run[skip..]).zip(&run[skip + 1..]) {
+            count +=
+                u64::from((word & (low >> shift | high << 1 << (WORD - 1 - shift))).count_ones());
+        }
+    }
+    count
+}

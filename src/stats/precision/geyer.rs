@@ -1,0 +1,125 @@
+//! Effective sample size and R-hat of split chains.
+//!
+//! This is the estimator of Vehtari, Gelman, Simpson, Carpenter and Bürkner (2021) without rank
+//! normalisation: Geyer's initial monotone sequence on autocorrelations pooled over the chains.
+
+use std::ops::Range;
+
+use realfft::RealFftPlanner;
+
+use crate::Result;
+use crate::runtime::memory;
+
+/// What some chains are worth. Both are NaN if the values are constant or the chains too short.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Mixing {
+    pub ess: f64,
+    pub rhat: f64,
+}
+
+impl Mixing {
+    pub const UNKNOWN: Self = Self {
+        ess: f64::NAN,
+        rhat: f64::NAN,
+    };
+}
+
+/// Where the two halves of each chain start, given where the chains lie, and their one length.
+/// Omitted draws can leave chains unequal; then the halves are as long as the shortest allows.
+pub(super) fn halves(chains: &[Range<usize>]) -> (Vec<usize>, usize) {
+    let chains = chains.iter().filter(|chain| !chain.is_empty());
+    let len = chains
+        .clone()
+        .map(|chain| chain.len() / 2)
+        .min()
+        .unwrap_or(0);
+    (
+        chains
+            .flat_map(|chain| [chain.start, chain.end - len])
+            .collect(),
+        len,
+    )
+}
+
+/// The share of the draws, other than odd middle ones, that [`halves`] covers.
+pub(super) fn share_covered(chains: &[Range<usize>], halves: usize, len: usize) -> f64 {
+    (halves * len) as f64
+        / chains
+            .iter()
+            .map(|chain| chain.len() / 2 * 2)
+            .sum::<usize>() as f64
+}
+
+/// `autocovariance(lag)` is the mean over half chains of `len` draws, with divisor `len`. It is
+/// asked for lags 0, 1, 2 and so on in turn.
+#[inline(always)]
+pub(super) fn mixing(
+    means: &[f64],
+    len: usize,
+    mut autocovariance: impl FnMut(usize) -> Result<f64>,
+) -> Result<Mixing> {
+    if len < 3 {
+        return Ok(Mixing::UNKNOWN);
+    }
+    let (chains, n) = (means.len() as f64, len as f64);
+    let mean = means.iter().sum::<f64>() / chains;
+    let between = means.iter().map(|m| (m - mean) * (m - mean)).sum::<f64>() / (chains - 1.0);
+    let spread = autocovariance(0)?;
+    let (within, pooled) = (spread * n / (n - 1.0), spread + between);
+    if pooled <= 0.0 {
+        return Ok(Mixing::UNKNOWN);
+    }
+    let mut correlation = |lag| Ok(1.0 - (within - autocovariance(lag)?) / pooled);
+    let (mut lag, mut even, mut pair) = (0, 1.0, 1.0 + correlation(1)?);
+    let (mut sum, mut ceiling) = (0.0, f64::INFINITY);
+    while lag + 5 < len && pair > 0.0 {
+        ceiling = ceiling.min(pair);
+        sum += ceiling;
+        lag += 2;
+        even = correlation(lag)?;
+        pair = even + correlation(lag + 1)?;
+    }
+    // The first term past the end lowers the variance for antithetic chains. With no pair summed,
+    // R's posterior takes the time as 2.
+    let last = if pair >= 0.0 { even } else { even.max(0.0) };
+    let time = if lag == 0 {
+        2.0
+    } else {
+        2.0 * sum - 1.0 + last
+    };
+    Ok(Mixing {
+        ess: chains * n / time.max(libm::log10(chains * n).recip()),
+        rhat: (pooled / within).sqrt(),
+    })
+}
+
+/// For every lag under `len`, the sum over chains of the products of values that far apart.
+/// `fill` writes one chain. This keeps chains that never mix at O(n log n).
+pub(super) fn lagged_products(
+    chains: usize,
+    len: usize,
+    fill: impl Fn(usize, &mut [f64]),
+) -> Result<Vec<f64>> {
+    let size = (2 * len).next_power_of_two();
+    // The planner aborts if it cannot allocate, so make sure first that there is room.
+    drop(memory::with_capacity::<f64>(8 * size)?);
+    let mut planner = RealFftPlanner::<f64>::new();
+    let (forward, inverse) = (
+        planner.plan_fft_forward(size),
+        planner.plan_fft_inverse(size),
+    );
+    let (mut signal, mut spectrum) = (forward.make_input_vec(), forward.make_output_vec());
+    let mut power = forward.make_output_vec();
+    let sized = "the buffers were made for this transform";
+    for chain in 0..chains {
+        signal[len..].fill(0.0);
+        fill(chain, &mut signal[..len]);
+        forward.process(&mut signal, &mut spectrum).expect(sized);
+        for (power, term) in power.iter_mut().zip(&spectrum) {
+            power.re += term.norm_sqr() / size as f64;
+        }
+    }
+    inverse.process(&mut power, &mut signal).expect(sized);
+    signal.truncate(len);
+    Ok(signal)
+}

@@ -1,0 +1,219 @@
+//! Probabilities that are a mean over draws of something smoother than a count.
+
+use crate::error::ensure;
+use crate::kernels::compare::has_missing;
+use crate::kernels::normal::{Intervals, probabilities};
+use crate::kernels::with_best_instructions;
+use crate::layout::Matrix;
+use crate::runtime::{memory, threads};
+use crate::stats::columns::moments::infinite_error;
+use crate::stats::precision::series::mean_probability;
+use crate::stats::precision::trend::Trend;
+use crate::stats::probability::normal::WORK;
+use crate::{Closed, Draws, Element, Estimate, Numbers, Result, Sampling, Target, Weights};
+
+/// The variability that is left given a prediction `f`. Each SD has the shape of the predictions.
+#[derive(Clone, Debug)]
+pub enum Residual<'a> {
+    /// Normal, with SD `hypot(additive, proportional * f)`.
+    Combined {
+        /// In the units of `f`.
+        additive: Draws<'a, f64>,
+        /// As a share of `f`.
+        proportional: Draws<'a, f64>,
+    },
+    /// Log-normal with median `f` and this SD of the logarithm.
+    Log(Draws<'a, f64>),
+}
+
+/// Averages, for each of `passes` passes over each column, the series that `series` makes from
+/// that column and the same column of `beside`. Each result comes with its number of draws.
+fn expect<T: Element>(
+    draws: &Draws<'_, T>,
+    beside: &[&Draws<'_, f64>],
+    (passes, cost): (usize, usize),
+    sampling: &Sampling<'_>,
+    series: impl Fn(usize, &[T], &[&[f64]]) -> Result<Vec<f64>> + Sync,
+) -> Result<Vec<(Estimate, usize)>> {
+    let weights = sampling.check(draws)?;
+    let work = (draws.size().saturating_mul(passes)).saturating_mul(cost);
+    let size = (draws.columns() / threads::tasks_for(work)).clamp(1, Matrix::<T>::LINE);
+    let strips = threads::pieces(0..draws.columns(), size).collect();
+    let parts = threads::map(strips, work, |(scratch, more), strip| {
+        let lists = draws.by_column().read(strip.clone(), scratch)?;
+        let beside = beside
+            .iter()
+            .map(|other| other.by_column().read(strip.clone(), more));
+        let beside = beside.collect::<Result<Vec<_>>>()?;
+        let mut results = Vec::new();
+        for (index, (column, values)) in strip.zip(&lists).enumerate() {
+            sampling.nan_policy.permit(draws, has_missing(values))?;
+            let beside: Vec<&[f64]> = beside.iter().map(|lists| &lists[index][..]).collect();
+            for pass in 0..passes {
+                let series = series(pass * draws.columns() + column, values, &beside)?;
+                let sorted = || Trend::of(draws, column).is_sorted();
+                let result = mean_probability(series, sampling, weights, sorted)?;
+                if result.1 == 0 {
+                    return Err(draws.all_missing_error(column));
+                }
+                ensure!(
+                    !result.0.value.is_nan(),
+                    "every draw that is not NaN has weight 0"
+                );
+                results.push(result);
+            }
+        }
+        Ok(results)
+    })?;
+    let by_column = memory::concat(parts)?;
+    let cell = |cell: usize| by_column[cell % draws.columns() * passes + cell / draws.columns()];
+    memory::collect((0..by_column.len()).map(cell))
+}
+
+/// The mean over draws of the exact probability of `target` given each draw of the prediction.
+/// Cells belong to columns as in [`crate::target_probability`]. Each result comes with its number
+/// of draws.
+pub fn integrated_probability<T: Element>(
+    predictions: &Draws<'_, T>,
+    residual: &Residual<'_>,
+    target: &Target<'_>,
+    sampling: &Sampling<'_>,
+) -> Result<Vec<(Estimate, usize)>> {
+    let (log, sds) = match residual {
+        Residual::Combined {
+            additive,
+            proportional,
+        } => (false, vec![additive, proportional]),
+        Residual::Log(sd) => (true, vec![sd]),
+    };
+    let shape = (predictions.rows(), predictions.columns());
+    ensure!(
+        sds.iter().all(|sd| (sd.rows(), sd.columns()) == shape)
+            && target.cells().is_multiple_of(shape.1),
+        "the SDs and limits do not fit the predictions"
+    );
+    let passes = target.cells() / shape.1.max(1);
+    expect(
+        predictions,
+        &sds,
+        (passes, WORK),
+        sampling,
+        |cell, values, sds| {
+            let interval = target.interval(cell);
+            let (first, last) = interval.bounds::<T>().within();
+            let results = memory::filled(0.0, values.len())?;
+            threads::fill(
+                results,
+                WORK,
+                |scratch: &mut [Vec<f64>; 4], start, results| {
+                    let (rows, [location, sd, lower, upper]) =
+                        (start..start + results.len(), scratch);
+                    let values = &values[rows.clone()];
+                    location.clear();
+                    location.extend(values.iter().map(|value| value.to_f64()));
+                    sd.clear();
+                    sd.extend(&sds[0][rows.clone()]);
+                    if let Some(shares) = sds.get(1) {
+                        with_best_instructions!(combine(sd, &shares[rows], location));
+                    }
+                    lower.resize(results.len(), interval.lower.to_f64());
+                    upper.resize(results.len(), interval.upper.to_f64());
+                    probabilities(
+                        log,
+                        Intervals {
+                            location,
+                            sd,
+                            lower,
+                            upper,
+                        },
+                        results,
+                    );
+                    for ((result, &value), (&f, &sd)) in results
+                        .iter_mut()
+                        .zip(values)
+                        .zip(location.iter().zip(&*sd))
+                    {
+                        if f.is_finite() & (sd > 0.0) & (!log | (f > 0.0)) {
+                            continue;
+                        }
+                        if f.is_infinite() {
+                            return Err(infinite_error(predictions, "a prediction must be finite"));
+                        }
+                        if log && f < 0.0 {
+                            let advice = "log_sd needs predictions of at least 0";
+                            return Err(predictions.value_error(
+                                |f| f < T::default(),
+                                "negative",
+                                advice,
+                            ));
+                        }
+                        *result = if f.is_nan() {
+                            f
+                        } else {
+                            (first <= value && value <= last).into()
+                        };
+                    }
+                    Ok(())
+                },
+            )
+        },
+    )
+}
+
+/// Sets each additive SD to `hypot(additive, share * f)`, without overflow.
+#[inline(always)]
+fn combine(sds: &mut [f64], shares: &[f64], predictions: &[f64]) {
+    for (sd, (share, f)) in sds.iter_mut().zip(shares.iter().zip(predictions)) {
+        let part = (share * f).abs();
+        let (large, small) = if part > *sd { (part, *sd) } else { (*sd, part) };
+        let ratio = small / (large + f64::MIN_POSITIVE * f64::EPSILON);
+        *sd = large * (1.0 + ratio * ratio).sqrt();
+    }
+}
+
+/// The probability that a draw reaches a threshold picked with the given `frequencies`: at or
+/// `above` it, or else at or under it. Each result comes with its number of draws.
+pub fn cumulative_response<T: Element>(
+    draws: &Draws<'_, T>,
+    thresholds: Numbers<'_>,
+    frequencies: &[f64],
+    above: bool,
+    sampling: &Sampling<'_>,
+) -> Result<Vec<(Estimate, usize)>> {
+    let (lower, upper) = (above.then_some(thresholds), (!above).then_some(thresholds));
+    let bounds = Target::new(lower, upper, Closed::BOTH, frequencies.len())?.bounds::<T>()?;
+    Weights::new(frequencies)?;
+    let total: f64 = frequencies.iter().sum();
+    expect(
+        draws,
+        &[],
+        (1, 8 + bounds.len()),
+        sampling,
+        |_, values, _| {
+            let shares = memory::filled(0.0, values.len())?;
+            threads::fill(shares, 8 + bounds.len(), |(): &mut (), start, shares| {
+                let values = &values[start..start + shares.len()];
+                with_best_instructions!({
+                    for (bounds, &frequency) in bounds.iter().zip(frequencies) {
+                        let (first, last) = bounds.within();
+                        for (share, &value) in shares.iter_mut().zip(values) {
+                            *share += if (first <= value) & (value <= last) {
+                                frequency
+                            } else {
+                                0.0
+                            };
+                        }
+                    }
+                    for (share, value) in shares.iter_mut().zip(values) {
+                        *share = if value.is_missing() {
+                            f64::NAN
+                        } else {
+                            *share / total
+                        };
+                    }
+                });
+                Ok(())
+            })
+        },
+    )
+}
