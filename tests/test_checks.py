@@ -55,7 +55,7 @@ def test_a_width_spike(rng):
 @pytest.mark.parametrize("unit", [1e-9, 1, 1e9])
 def test_extreme_draws(unit, rng):
     curves = model(rng.normal(size=(2000, 3))) * unit
-    curves[5] *= 10
+    curves[5] *= 20
     curves[77, 20] *= 1000
     found = findings(curves)["extreme_draws"]
     assert (found.draws, found.times) == ((77, 5), (5,))

@@ -30,7 +30,7 @@ _LEAST_ESS = 100
 _GRID_CRITICAL = 0.04
 _GRID_SHIFT = 0.5  # of the width
 _SPIKE = 2.0
-_EXTREME = 8.0  # robust SDs
+_EXTREME = 10.0  # robust SDs
 _NOISE = 0.1  # of the width
 
 
@@ -206,7 +206,7 @@ class _Checker:
         )
         self.measures["extreme_deviation"] = worst = float(far.max())
         # A long but smooth tail moves the fence out.
-        fence = max(_EXTREME, 4 * quantile(far, 0.9))
+        fence = max(_EXTREME, 5 * quantile(far, 0.9))
         if worst > fence:
             draws = np.flatnonzero(far > fence)
             draws = draws[np.argsort(-far[draws], kind="stable")]

@@ -48,9 +48,13 @@ class TargetCounter(Stored):
         self._counter = _core.Counter()
         # The shape of one draw, once known. Setting a default is atomic, so threads need no lock.
         self._known: dict[str, Shape] = {}
+        # The limits, once the chunks are known to be flat and so can go straight to the core.
+        self._plain: tuple[object, object, str] | None = None
 
     def update(self, chunk: ArrayLike) -> Self:
         """Count more draws, in place, and return the counter."""
+        if self._plain and self._counter.update_plain(chunk, self._plain, self._nan_policy):
+            return self
         draws = Draws(chunk, self._axis, "chunk")
         if draws.values.size:
             grid = Grid(draws.shape, self._target.shape)
@@ -84,6 +88,8 @@ class TargetCounter(Stored):
         if (known := self._known.setdefault("shape", shape)) != shape:
             raise ValueError(f"each draw so far had shape {known}, but these have shape {shape}")
         self._counter.merge(counter)
+        if not shape and self._axis == 0:
+            self._plain = self._target.lower, self._target.upper, self._target.closed
 
     def _limits(self) -> dict[str, Any]:
         target = self._target

@@ -52,6 +52,15 @@ def target_probability(
     array([[0.75, 1.  ],
            [0.25, 0.75]])
     """
+    if (
+        weights is chain_axis is None
+        and axis == 0
+        and nan_policy == "raise"
+        and dependence == "auto"
+    ):
+        plain = _core.plain_probability(draws, lower, upper, closed)
+        if plain and plain[2] is None:
+            return TargetProbability._plain(plain, lower, upper, closed)
     sample, target = Draws(draws, axis, "draws", chain_axis), Target(lower, upper, closed)
     grid, design = Grid(sample.shape, target.shape), sample.design(dependence, weights, nan_policy)
     limits = target.cells(grid.shape, sample.dtype, grid.order)

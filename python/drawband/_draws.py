@@ -18,12 +18,14 @@ _IN_PLACE = frozenset(map(np.dtype, (np.float64, np.float32, np.int64, np.uint64
 class Draws:
     """The draws in a type that the core reads."""
 
-    __slots__ = ("axes", "chains", "dtype", "shape", "values")
+    __slots__ = ("axes", "chains", "dtype", "rows", "shape", "values")
 
     values: Array
     axes: Shape
     """The axes that hold draws: any chain axis first, and the rest ascending."""
     chains: int | None
+    rows: int
+    """The number of draws."""
     shape: Shape
     """The shape of one draw."""
     dtype: np.dtype[Any]
@@ -41,7 +43,7 @@ class Draws:
         if not shape:
             raise ValueError(f"{name} must be an array with one entry per draw, not one number")
         if type(axis) is int and axis == 0 and chain_axis is None:
-            self.axes, self.shape = (0,), shape[1:]
+            self.axes, self.rows, self.shape = (0,), shape[0], shape[1:]
             return
         self.axes = normal_axes(axis, len(shape))
         if chain_axis is not None:
@@ -54,19 +56,16 @@ class Draws:
             self.axes = (chain, *(other for other in self.axes if other != chain))
             self.chains = shape[chain]
         self.shape = tuple([size for i, size in enumerate(shape) if i not in self.axes])
+        self.rows = math.prod([shape[i] for i in self.axes])
 
     @property
     def draw_shape(self) -> Shape:
         """The sizes of the draw axes, in the order that the array has them."""
         return tuple([self.values.shape[axis] for axis in sorted(self.axes)])
 
-    @property
-    def rows(self) -> int:
-        return math.prod(self.draw_shape)
-
     def narrowed(self, selected: Array) -> Array:
         """Selected draws in the type that they came in. Interpolated values stay float64."""
-        if selected.dtype != self.dtype and selected.dtype != np.float64:
+        if self.dtype is not self.values.dtype and selected.dtype != np.float64:
             return selected.astype(self.dtype)
         return selected
 
@@ -99,6 +98,8 @@ class Draws:
 
 def normal_axes(axis: Any, ndim: int, name: str = "axis") -> Shape:
     """The axes as distinct positions, ascending."""
+    if type(axis) is int and -ndim <= axis < ndim:
+        return (axis % ndim,)
     given = tuple(axis) if isinstance(axis, tuple | list) else (axis,)
     if not given or not all(hasattr(i, "__index__") and type(i) is not bool for i in given):
         raise TypeError(f"{name} must be an integer or a tuple of integers, not {axis!r}")

@@ -78,7 +78,7 @@ def plot_band(
         ax.axhline(height, color="0.15", linestyle=":", label=None if i else "target")
     if len(limits) == 2:
         ax.axhspan(limits[0], limits[1], color="tab:green", alpha=0.07, lw=0, zorder=0)
-    ax.legend(frameon=False)
+    ax.legend(edgecolor="none")
     return ax
 
 
@@ -91,7 +91,7 @@ def plot_width(band: Band, ax: Axes | None) -> Axes:
             ax.plot(times, upper - lower, label=name)
     ax.set_ylabel("Width")
     ax.set_ylim(0, None, auto=True)
-    ax.legend(frameon=False)
+    ax.legend(edgecolor="none")
     return ax
 
 
@@ -121,7 +121,7 @@ def plot_attainment(
     ax.set_ylabel(f"Probability, with {_report.percent(level)} interval")
     if labels is not None:
         # Set afterwards, since a legend hides labels that start with an underscore.
-        legend = ax.legend(handles, ["label"] * len(handles), frameon=False)
+        legend = ax.legend(handles, ["label"] * len(handles), edgecolor="none")
         for text, label in zip(legend.get_texts(), labels, strict=True):
             text.set(text=str(label), parse_math=False, usetex=False)
     return ax

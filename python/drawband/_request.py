@@ -9,7 +9,7 @@ import numpy as np
 
 from . import _report
 from ._band import Band
-from ._input import as_floats, as_probabilities, require_option, shaped
+from ._input import as_floats, as_probabilities, require_option
 from ._stored import frozen
 from ._types import Array, Shape, Side, Source, Value
 from ._warnings import FewDrawsWarning, warn
@@ -65,12 +65,12 @@ class BandRequest:
         **fields: Any,
     ) -> Band:
         if unresolved:
-            level, n = unresolved
+            highest, n = unresolved
             tails = 2 if kind == "pointwise" and self.side == "both" else 1
             warn(
-                f"{n:,} draws are too few to resolve the tail of a {_report.percent(level)} band, "
+                f"{n:,} draws are too few to resolve the tail of a {_report.percent(highest)} band, "
                 f"so it rests on the most extreme draws; use at least "
-                f"{math.ceil(round(tails / (1 - level), 6)):,}, and many more for stable limits",
+                f"{math.ceil(round(tails / (1 - highest), 6)):,}, and many more for stable limits",
                 FewDrawsWarning,
             )
         shape = self.level_shape + shape
@@ -79,18 +79,15 @@ class BandRequest:
             lower = kept(np.full(math.prod(shape), 0.0 if log else -math.inf), shape)
         if upper is None:
             upper = kept(np.full(math.prod(shape), math.inf), shape)
-        return Band._make(
-            **_ABSENT | fields,
-            kind=kind,
-            level=frozen(np.array(self.levels)) if self.level_shape else self.levels[0],
-            lower=lower,
-            upper=upper,
-            side=self.side,
-            log=log,
-            times=self.times,
-            source=self.source,
-            label=self.label,
-        )
+        level = frozen(np.array(self.levels)) if self.level_shape else self.levels[0]
+        band = object.__new__(Band)
+        own = band.__dict__
+        own.update(_ABSENT)
+        own.update(fields)
+        own["kind"], own["level"], own["lower"], own["upper"] = kind, level, lower, upper
+        own["side"], own["log"], own["times"] = self.side, log, self.times
+        own["source"], own["label"] = self.source, self.label
+        return band
 
     def pair(self, flat: Array, shape: Shape) -> tuple[Value, Value]:
         """The lower and upper halves of `flat`, or None for a side that the band lacks."""
@@ -102,5 +99,7 @@ class BandRequest:
 
 def kept(flat: Array, shape: Shape) -> Value:
     """The values in `shape` and read-only, for a result to keep."""
+    if not shape:
+        return flat.item()
     flat.setflags(write=False)
-    return shaped(flat, shape)
+    return flat if len(shape) == 1 else flat.reshape(shape)

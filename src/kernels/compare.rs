@@ -6,7 +6,7 @@
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::tile::{Tile, covering};
-use super::{AHEAD, Ints, Mask, SWEEP, Vector, prefetch};
+use super::{Ints, Mask, SWEEP, Vector, ahead, prefetch};
 use crate::Element;
 use crate::runtime::memory::CACHE_LINE;
 use crate::runtime::simd::level;
@@ -183,7 +183,7 @@ fn across<T: Element, S: Simd, const LOW: bool, const HIGH: bool>(
                 let (mut least, mut most) = (none, none);
                 for (row, line) in lines.iter().enumerate() {
                     let values = &line[columns.clone()];
-                    prefetch(values, AHEAD * tile.stride());
+                    prefetch(values, ahead(tile.stride(), size_of::<T>()));
                     let values = Vector::<T, S>::from_slice(simd, values);
                     let bit = T::Mask::from(true) << row;
                     least |= values.simd_ge(from).to_vector() & bit;

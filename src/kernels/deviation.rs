@@ -3,7 +3,7 @@
 use fearless_simd::{dispatch, prelude::*};
 
 use super::tile::{Tile, covering, load};
-use super::{AHEAD, prefetch};
+use super::{ahead, prefetch};
 use crate::Element;
 use crate::runtime::simd::level;
 
@@ -94,7 +94,10 @@ fn across<T: Element, S: Simd, const SHORT: bool, const FUSED: bool>(
                 load::<S, _, f64, SHORT>(simd, inverse, first, f64::to_f64),
             ];
             for row in 0..ROWS {
-                prefetch(lines[row], first as isize + AHEAD / 2 * tile.stride());
+                prefetch(
+                    lines[row],
+                    first as isize + ahead(tile.stride(), size_of::<T>()),
+                );
                 let value = load::<S, _, T, SHORT>(simd, lines[row], first, T::to_f64);
                 let deviation = deviation::<S, FUSED>(value, reference, signed);
                 sums[row] += deviation;

@@ -2,8 +2,10 @@
 
 use fearless_simd::{dispatch, prelude::*};
 
+use super::gather::transpose_square;
 use super::math::{exp, ln_ratio};
-use super::tile::{Tile, covering, load};
+use super::prefetch;
+use super::tile::{Tile, load};
 use crate::Element;
 use crate::runtime::simd::level;
 
@@ -45,76 +47,85 @@ pub(crate) struct Segment {
     pub shares: [f64; 2],
 }
 
-/// One measure over some segments. Segment `i` lies between lines `i` and `i + 1` of a tile, or
-/// on its last line.
+/// One measure over some segments. Segment `i` lies between points `i` and `i + 1` of a tile, or
+/// on its only point.
 #[derive(Clone, Copy)]
 pub(crate) struct Stretch<'a> {
     pub measure: Measure,
     pub log_down: bool,
     pub segments: &'a [Segment],
+    /// Whether the tile's lines are curves rather than times. If so, it has at least
+    /// [`MIN_POINTS`] points.
+    pub along: bool,
 }
 
-/// Carries each curve's result from `before` to `after` over the stretch. The tile's lines are
-/// times. A curve with a value that is not finite gets NaN.
+pub(crate) const MIN_POINTS: usize = 9;
+
+/// Carries each curve's result over the stretch. A curve with a value that is not finite gets NaN.
+/// `thresholds` and `results` have room for a whole number of vectors.
 pub(crate) fn advance<T: Element>(
     tile: Tile<'_, T>,
     stretch: Stretch<'_>,
     thresholds: &[f64],
-    (before, after): (&[f64], &mut [f64]),
+    results: &mut [f64],
 ) {
-    dispatch!(level(), simd => any_width(simd, tile, stretch, thresholds, before, after));
+    dispatch!(level(), simd => all_curves(simd, tile, stretch, thresholds, results));
 }
 
 #[inline(always)]
-fn any_width<T: Element, S: Simd>(
+fn all_curves<T: Element, S: Simd>(
     simd: S,
     tile: Tile<'_, T>,
     stretch: Stretch<'_>,
     thresholds: &[f64],
-    before: &[f64],
-    after: &mut [f64],
+    results: &mut [f64],
 ) {
-    let (width, lanes) = (tile.width(), S::f64s::LEN);
-    if width < lanes {
-        let threshold = load::<S, _, f64, true>(simd, &thresholds[..width], 0, f64::to_f64);
-        let known = load::<S, _, f64, true>(simd, &before[..width], 0, f64::to_f64);
-        let found = walk::<T, S, true>(tile, 0, stretch, stretch.measure, threshold, known);
-        return after[..width].copy_from_slice(&found.as_slice()[..width]);
-    }
-    for first in covering(width, lanes) {
+    let (lanes, curves) = (
+        S::f64s::LEN,
+        if stretch.along {
+            tile.height()
+        } else {
+            tile.width()
+        },
+    );
+    for first in (0..curves).step_by(lanes) {
         let threshold = S::f64s::from_slice(simd, &thresholds[first..first + lanes]);
-        let known = S::f64s::from_slice(simd, &before[first..first + lanes]);
-        // A constant measure takes the choice out of the loop.
+        let result = S::f64s::from_slice(simd, &results[first..first + lanes]);
+        // Constants take the choices out of the loop.
         macro_rules! specialised {
             ($($measure:ident)*) => {
-                match stretch.measure {
-                    $(Measure::$measure => walk::<T, S, false>(tile, first, stretch, Measure::$measure, threshold, known),)*
-                    other => walk::<T, S, false>(tile, first, stretch, other, threshold, known),
+                match (stretch.measure, stretch.log_down) {
+                    $((Measure::$measure, false) => {
+                        let (measure, log_down) = (Measure::$measure, false);
+                        walk::<T, S>(tile, first, Stretch { measure, log_down, ..stretch }, threshold, result)
+                    })*
+                    _ => walk::<T, S>(tile, first, stretch, threshold, result),
                 }
             };
         }
-        specialised!(Area Peak Trough TimeAbove).store_slice(&mut after[first..first + lanes]);
+        specialised!(Area Peak Trough TimeAbove FirstReach FirstFall)
+            .store_slice(&mut results[first..first + lanes]);
     }
 }
 
-#[inline(always)]
-fn walk<T: Element, S: Simd, const SHORT: bool>(
-    tile: Tile<'_, T>,
-    first: usize,
-    Stretch {
-        log_down, segments, ..
-    }: Stretch<'_>,
-    measure: Measure,
+/// A vector of curves on its way through time.
+struct Walker<'a, S: Simd> {
+    stretch: Stretch<'a>,
     threshold: S::f64s,
-    mut result: S::f64s,
-) -> S::f64s {
-    let simd = result.token();
-    let mut from: S::f64s = load::<S, _, T, SHORT>(simd, tile.line(0), first, T::to_f64);
-    let mut bad = result.is_nan() | !from.is_finite();
-    for (index, segment) in segments.iter().enumerate() {
-        let line = tile.line((index + 1).min(tile.height() - 1));
-        let to: S::f64s = load::<S, _, T, SHORT>(simd, line, first, T::to_f64);
-        bad |= !to.is_finite();
+    value: S::f64s,
+    result: S::f64s,
+    /// NaN where a value was not finite.
+    poison: S::f64s,
+}
+
+impl<S: Simd> Walker<'_, S> {
+    #[inline(always)]
+    fn step<const EDGE: bool>(&mut self, segment: &Segment, to: S::f64s) {
+        let (from, log_down) = (
+            std::mem::replace(&mut self.value, to),
+            self.stretch.log_down,
+        );
+        self.poison = S::f64s::from_bits(self.poison.to_bits() | (to * 0.0).to_bits());
         let decays = from.simd_gt(to) & to.simd_gt(0.0);
         let mut step = Step::<S> {
             from,
@@ -122,13 +133,78 @@ fn walk<T: Element, S: Simd, const SHORT: bool>(
             log_down,
             decays,
         };
-        if (index == 0 || index + 1 == segments.len()) && segment.shares != [0.0, 1.0] {
+        if EDGE && segment.shares != [0.0, 1.0] {
             (step.from, step.to) = (step.at(segment.shares[0]), step.at(segment.shares[1]));
         }
-        result = step.update(measure, segment, threshold, result);
-        from = to;
+        self.result = step.update(self.stretch.measure, segment, self.threshold, self.result);
     }
-    bad.select(S::f64s::splat(simd, f64::NAN), result)
+}
+
+#[inline(always)]
+fn point<T: Element, S: Simd>(
+    simd: S,
+    tile: Tile<'_, T>,
+    along: bool,
+    first: usize,
+    time: usize,
+) -> S::f64s {
+    if along {
+        return S::f64s::from_fn(simd, |lane| {
+            tile.line((first + lane).min(tile.height() - 1))[time].to_f64()
+        });
+    }
+    let values = &tile.line(time.min(tile.height() - 1))[first..];
+    match values.len() < S::f64s::LEN {
+        true => load::<S, _, T, true>(simd, values, 0, T::to_f64),
+        false => load::<S, _, T, false>(simd, values, 0, T::to_f64),
+    }
+}
+
+#[inline(always)]
+fn walk<T: Element, S: Simd>(
+    tile: Tile<'_, T>,
+    first: usize,
+    stretch: Stretch<'_>,
+    threshold: S::f64s,
+    result: S::f64s,
+) -> S::f64s {
+    let (
+        simd,
+        lanes,
+        Stretch {
+            segments, along, ..
+        },
+    ) = (result.token(), S::f64s::LEN, stretch);
+    let value = point(simd, tile, along, first, 0);
+    let poison = result.is_nan().select(result, value * 0.0);
+    let mut walker = Walker::<S> {
+        stretch,
+        threshold,
+        value,
+        result,
+        poison,
+    };
+    let (curves, mut done) = (tile.group::<8>(if along { first } else { 0 }), 0);
+    while done < segments.len() {
+        // Only the first and last segments can be partial. Between them, curves that lie along
+        // memory are read a square at a time.
+        if along && done > 0 && done + lanes < segments.len() {
+            let mut square = [value; 8];
+            for (vector, curve) in square.iter_mut().zip(curves).take(lanes) {
+                prefetch(curve, done as isize + lanes as isize * tile.stride());
+                *vector = load::<S, _, T, false>(simd, curve, done + 1, T::to_f64);
+            }
+            transpose_square(&mut square);
+            for (segment, to) in segments[done..done + lanes].iter().zip(square) {
+                walker.step::<false>(segment, to);
+            }
+            done += lanes;
+        } else {
+            walker.step::<true>(&segments[done], point(simd, tile, along, first, done + 1));
+            done += 1;
+        }
+    }
+    (walker.poison.is_nan()).select(walker.poison, walker.result)
 }
 
 /// A curve between two times: exponential if `log_down` and it falls while positive, else straight.
@@ -158,7 +234,7 @@ impl<S: Simd> Step<S> {
         if !log_down || share == 0.0 || share == 1.0 {
             return straight;
         }
-        decays.select(from * exp::<S>(ln_ratio::<S>(to, from) * share), straight)
+        decays.select(from * exp(ln_ratio(to, from) * share), straight)
     }
 
     /// How far through the step it meets `threshold`, in the lanes where it `crosses`.
@@ -174,10 +250,7 @@ impl<S: Simd> Step<S> {
         if !log_down || !(crosses & decays).any_true() {
             return straight;
         }
-        decays.select(
-            ln_ratio::<S>(from, threshold) / ln_ratio::<S>(from, to),
-            straight,
-        )
+        decays.select(ln_ratio(from, threshold) / ln_ratio(from, to), straight)
     }
 
     #[inline(always)]
@@ -197,7 +270,7 @@ impl<S: Simd> Step<S> {
         let zero = S::f64s::splat(from.token(), 0.0);
         match measure {
             Measure::Area if log_down && decays.any_true() => {
-                let mean = decays.select((from - to) / ln_ratio::<S>(from, to), (from + to) * 0.5);
+                let mean = decays.select((from - to) / ln_ratio(from, to), (from + to) * 0.5);
                 result + mean * segment.duration
             }
             Measure::Area => result + (from + to) * 0.5 * segment.duration,

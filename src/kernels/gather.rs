@@ -39,6 +39,18 @@ pub(crate) fn gather<T: Element>(from: Strided<'_, T>, to: &mut [T], stride: usi
     }
 }
 
+/// Transposes the first vectors, as many as each has lanes.
+#[inline(always)]
+pub(super) fn transpose_square<S: Simd, V: SimdBase<S>, const N: usize>(square: &mut [V; N]) {
+    // Interleaving the two halves rotates one bit from the row index to the lane index.
+    for _ in 0..V::LEN.ilog2() {
+        let before = *square;
+        for i in 0..V::LEN / 2 {
+            (square[2 * i], square[2 * i + 1]) = before[i].interleave(before[i + V::LEN / 2]);
+        }
+    }
+}
+
 /// Returns false, having done nothing, if the tile is under a vector wide or high.
 #[inline(always)]
 fn transpose<T: Element, S: Simd>(simd: S, from: Tile<'_, T>, to: &mut [T], stride: usize) -> bool {
@@ -56,14 +68,7 @@ fn transpose<T: Element, S: Simd>(simd: S, from: Tile<'_, T>, to: &mut [T], stri
                 // The next tile continues along memory, in more streams than the CPU follows.
                 prefetch(values, from.width() as isize);
             }
-            // Interleaving the two halves rotates one bit from the row index to the lane index.
-            for _ in 0..lanes.ilog2() {
-                let before = square;
-                for i in 0..lanes / 2 {
-                    (square[2 * i], square[2 * i + 1]) =
-                        before[i].interleave(before[i + lanes / 2]);
-                }
-            }
+            transpose_square(&mut square);
             for (i, vector) in square.iter().enumerate().take(lanes) {
                 let start = (left + i) * stride + top;
                 vector.store_slice(&mut to[start..start + lanes]);

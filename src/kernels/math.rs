@@ -4,12 +4,18 @@
 
 use std::f64::consts::{LOG2_E, SQRT_2};
 
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::{dispatch, f64x8, prelude::*};
 
 use super::tile::{Tile, covering, load};
 use crate::Element;
 use crate::runtime::memory::Scratch;
 use crate::runtime::simd::level;
+
+/// A vector of `f64`. These functions are long chains of dependent steps, so their callers use
+/// [`f64x8`]: on narrower registers that is several chains side by side.
+pub(super) trait Doubles<S: Simd>: SimdFloat<S, Element = f64> {}
+
+impl<S: Simd, V: SimdFloat<S, Element = f64>> Doubles<S> for V {}
 
 /// ln 2 in two parts. The first ends in zeros, so its product with an exponent is exact.
 const LN_2: (f64, f64) = (0.693_147_180_369_123_8, 1.908_214_929_270_587_7e-10);
@@ -18,12 +24,15 @@ const ROUNDER: f64 = (3u64 << 51) as f64;
 
 /// The polynomial with these coefficients, lowest first, as four interleaved Horner chains.
 #[inline(always)]
-pub(super) fn polynomial<S: Simd, const N: usize>(x: S::f64s, coefficients: &[f64; N]) -> S::f64s {
+pub(super) fn polynomial<S: Simd, V: Doubles<S>, const N: usize>(
+    x: V,
+    coefficients: &[f64; N],
+) -> V {
     const { assert!(N.is_multiple_of(4)) };
     let (square, mut chains) = (x * x, [x; 4]);
     let fourth = square * square;
     for (i, chain) in chains.iter_mut().enumerate() {
-        *chain = S::f64s::splat(x.token(), coefficients[N - 4 + i]);
+        *chain = V::splat(x.token(), coefficients[N - 4 + i]);
         for group in (0..N / 4 - 1).rev() {
             *chain = *chain * fourth + coefficients[4 * group + i];
         }
@@ -33,7 +42,7 @@ pub(super) fn polynomial<S: Simd, const N: usize>(x: S::f64s, coefficients: &[f6
 
 /// e^x. NaN gives an unspecified value.
 #[inline(always)]
-pub(super) fn exp<S: Simd>(x: S::f64s) -> S::f64s {
+pub(super) fn exp<S: Simd, V: Doubles<S>>(x: V) -> V {
     /// 1 / (n + 2)!
     const SERIES: [f64; 12] = {
         let (mut terms, mut n) = ([0.5; 12], 1);
@@ -46,31 +55,31 @@ pub(super) fn exp<S: Simd>(x: S::f64s) -> S::f64s {
     let x = x.max(-750.0).min(750.0);
     let exponent = (x * LOG2_E + ROUNDER) - ROUNDER;
     let rest = (x - exponent * LN_2.0) - exponent * LN_2.1;
-    let power = rest * rest * polynomial::<S, 12>(rest, &SERIES) + rest + 1.0;
+    let power = rest * rest * polynomial(rest, &SERIES) + rest + 1.0;
     // Scaling in two halves reaches the subnormal numbers and infinity.
     let half = (exponent * 0.5 + ROUNDER) - ROUNDER;
-    power * power_of_two::<S>(half) * power_of_two::<S>(exponent - half)
+    power * power_of_two(half) * power_of_two(exponent - half)
 }
 
 #[inline(always)]
-fn power_of_two<S: Simd>(exponent: S::f64s) -> S::f64s {
-    S::f64s::from_bits((exponent + (ROUNDER + 1023.0)).to_bits() << 52)
+fn power_of_two<S: Simd, V: Doubles<S>>(exponent: V) -> V {
+    V::from_bits((exponent + (ROUNDER + 1023.0)).to_bits() << 52)
 }
 
 /// A positive finite number as a mantissa in [1, 2) and an exponent.
 #[inline(always)]
-fn decompose<S: Simd>(x: S::f64s) -> (S::f64s, S::f64s) {
-    let (tiny, zero) = (x.simd_lt(f64::MIN_POSITIVE), S::f64s::splat(x.token(), 0.0));
+fn decompose<S: Simd, V: Doubles<S>>(x: V) -> (V, V) {
+    let (tiny, zero) = (x.simd_lt(f64::MIN_POSITIVE), V::splat(x.token(), 0.0));
     let bits = tiny.select(x * (1u64 << 54) as f64, x).to_bits();
-    let mantissa = S::f64s::from_bits((bits & ((1 << 52) - 1)) | 1f64.to_bits());
-    let exponent = S::f64s::from_bits((bits >> 52) | ROUNDER.to_bits()) - (ROUNDER + 1023.0);
+    let mantissa = V::from_bits((bits & ((1 << 52) - 1)) | 1f64.to_bits());
+    let exponent = V::from_bits((bits >> 52) | ROUNDER.to_bits()) - (ROUNDER + 1023.0);
     (mantissa, exponent - tiny.select(zero + 54.0, zero))
 }
 
 /// ln(a / b) for positive finite numbers. The quotient is never formed, so it cannot overflow,
 /// and its rounding cannot swamp a result near 0.
 #[inline(always)]
-pub(super) fn ln_ratio<S: Simd>(a: S::f64s, b: S::f64s) -> S::f64s {
+pub(super) fn ln_ratio<S: Simd, V: Doubles<S>>(a: V, b: V) -> V {
     /// 2 / (2n + 3)
     const SERIES: [f64; 12] = {
         let (mut terms, mut n) = ([0.0; 12], 0);
@@ -80,29 +89,29 @@ pub(super) fn ln_ratio<S: Simd>(a: S::f64s, b: S::f64s) -> S::f64s {
         }
         terms
     };
-    let ((a, above), (b, below)) = (decompose::<S>(a), decompose::<S>(b));
+    let ((a, above), (b, below)) = (decompose(a), decompose(b));
     let (large, small) = (a.simd_gt(b * SQRT_2), b.simd_gt(a * SQRT_2));
     let exponent = small.select(above - 1.0, above) - large.select(below - 1.0, below);
     let (a, b) = (small.select(a + a, a), large.select(b + b, b));
     // ln(a / b) = 2 atanh(s), and the difference is exact.
     let s = (a - b) / (a + b);
-    let small_terms = s * (s * s) * polynomial::<S, 12>(s * s, &SERIES) + exponent * LN_2.1;
+    let small_terms = s * (s * s) * polynomial(s * s, &SERIES) + exponent * LN_2.1;
     exponent * LN_2.0 + (s + s + small_terms)
 }
 
 /// The natural logarithm, except that 0 gives 0: callers treat zeros apart, and this keeps them
 /// from spoiling a sum. Infinity and NaN stay as they are, and no value may be negative.
 #[inline(always)]
-fn ln<S: Simd>(x: S::f64s) -> S::f64s {
+fn ln<S: Simd, V: Doubles<S>>(x: V) -> V {
     let ordinary = x.simd_gt(0.0) & x.simd_lt(f64::INFINITY);
-    ordinary.select(ln_ratio::<S>(x, S::f64s::splat(x.token(), 1.0)), x)
+    ordinary.select(ln_ratio(x, V::splat(x.token(), 1.0)), x)
 }
 
 /// [`ln`] of one value.
 pub(crate) fn logarithm(x: f64) -> f64 {
     #[inline(always)]
     fn one<S: Simd>(simd: S, x: f64) -> f64 {
-        ln::<S>(S::f64s::splat(simd, x))[0]
+        ln(S::f64s::splat(simd, x))[0]
     }
     dispatch!(level(), simd => one(simd, x))
 }
@@ -115,12 +124,12 @@ pub(crate) fn logarithms<'a, T: Element>(
     #[inline(always)]
     fn all<T: Element, S: Simd>(simd: S, tile: Tile<'_, T>, to: &mut [f64], stride: usize) {
         for (line, to) in to.chunks_exact_mut(stride).enumerate() {
-            for first in covering(tile.width(), S::f64s::LEN) {
-                let values = match tile.width() < S::f64s::LEN {
+            for first in covering(tile.width(), 8) {
+                let values: f64x8<S> = match tile.width() < 8 {
                     true => load::<S, _, T, true>(simd, tile.line(line), first, T::to_f64),
                     false => load::<S, _, T, false>(simd, tile.line(line), first, T::to_f64),
                 };
-                ln::<S>(values).store_slice(&mut to[first..first + S::f64s::LEN]);
+                ln(values).store_slice(&mut to[first..first + 8]);
             }
         }
     }

@@ -28,8 +28,6 @@ const MAX_LANES: usize = 16;
 /// Kernels whose lanes are columns sweep across this many rows at a time. That is few enough for
 /// the cache to hold at any stride, and enough to repay loading each column's state.
 const SWEEP: usize = 8;
-/// How many rows ahead a sweep prefetches.
-const AHEAD: isize = 16;
 
 type Vector<T, S> = <T as Element>::Vector<S>;
 type Mask<T, S> = <Vector<T, S> as SimdBase<S>>::Mask;
@@ -43,6 +41,19 @@ macro_rules! with_best_instructions {
     };
 }
 pub(crate) use with_best_instructions;
+
+/// How many elements of `size` bytes ahead a sweep prefetches: the next sweep, or further if the
+/// rows are so short that it would arrive too late.
+#[inline(always)]
+fn ahead(stride: isize, size: usize) -> isize {
+    stride
+        * SWEEP as isize
+        * if stride.unsigned_abs() * size < 256 {
+            4
+        } else {
+            1
+        }
+}
 
 /// Asks for the cache line `ahead` elements past the start of `data`, which may be anywhere.
 #[inline(always)]

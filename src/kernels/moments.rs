@@ -7,7 +7,7 @@
 use fearless_simd::{dispatch, prelude::*};
 
 use super::tile::{Tile, covering, load};
-use super::{AHEAD, SWEEP, prefetch};
+use super::{SWEEP, ahead, prefetch};
 use crate::Element;
 use crate::runtime::memory::Scratch;
 use crate::runtime::simd::level;
@@ -119,8 +119,14 @@ fn sweep<T: Element, S: Simd, const SHORT: bool, const WEIGHTED: bool>(
     }
     for top in (0..tile.height()).step_by(SWEEP) {
         // The first row stands in for rows past the end: it adds exactly nothing.
-        let mut lines = tile.group::<SWEEP>(top);
-        lines[SWEEP.min(tile.height() - top)..].fill(tile.line(0));
+        let mut lines = [tile.line(0); SWEEP];
+        for (row, line) in lines.iter_mut().enumerate() {
+            *line = tile.line(if top + row < tile.height() {
+                top + row
+            } else {
+                0
+            });
+        }
         let weight = |row: usize| weights.get(top + row).copied().unwrap_or(0.0);
         let weights: [f64; SWEEP] = std::array::from_fn(weight);
         for (first, state) in covering(tile.width(), lanes).zip(state.chunks_exact_mut(4 * lanes)) {
@@ -129,8 +135,8 @@ fn sweep<T: Element, S: Simd, const SHORT: bool, const WEIGHTED: bool>(
             let mut squares = S::f64s::from_slice(simd, &state[2 * lanes..3 * lanes]);
             let mut bits = S::f64s::from_slice(simd, &state[3 * lanes..]).to_bits();
             for row in 0..SWEEP {
-                let line = &lines[row][..tile.width()];
-                prefetch(line, first as isize + AHEAD * tile.stride());
+                let line = lines[row];
+                prefetch(line, first as isize + ahead(tile.stride(), size_of::<T>()));
                 let values: S::f64s = load::<S, _, T, SHORT>(simd, line, first, T::to_f64);
                 let shifted = values * unit - shift;
                 let weighted = if WEIGHTED {

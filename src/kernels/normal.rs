@@ -6,7 +6,7 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_SQRT_PI};
 
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::{dispatch, f64x8, prelude::*};
 
 use super::math::{exp, ln_ratio, polynomial};
 use super::tile::{covering, load};
@@ -63,7 +63,7 @@ pub(crate) fn probabilities(log: bool, intervals: Intervals<'_>, results: &mut [
 
 #[inline(always)]
 fn fill<S: Simd, const LOG: bool>(simd: S, intervals: Intervals<'_>, results: &mut [f64]) {
-    let (len, lanes) = (results.len(), S::f64s::LEN);
+    let (len, lanes) = (results.len(), f64x8::<S>::LEN);
     let inputs = [
         intervals.location,
         intervals.sd,
@@ -71,11 +71,11 @@ fn fill<S: Simd, const LOG: bool>(simd: S, intervals: Intervals<'_>, results: &m
         intervals.upper,
     ];
     for first in covering(len, lanes) {
-        let mut vectors = [S::f64s::splat(simd, 0.0); 4];
+        let mut vectors = [f64x8::<S>::splat(simd, 0.0); 4];
         for (vector, values) in vectors.iter_mut().zip(inputs) {
             *vector = match len < lanes {
                 true => load::<S, _, f64, true>(simd, &values[..len], 0, |value| value),
-                false => S::f64s::from_slice(simd, &values[first..first + lanes]),
+                false => f64x8::<S>::from_slice(simd, &values[first..first + lanes]),
             };
         }
         let found = probability::<S, LOG>(vectors);
@@ -87,7 +87,7 @@ fn fill<S: Simd, const LOG: bool>(simd: S, intervals: Intervals<'_>, results: &m
 }
 
 #[inline(always)]
-fn probability<S: Simd, const LOG: bool>([location, sd, lower, upper]: [S::f64s; 4]) -> S::f64s {
+fn probability<S: Simd, const LOG: bool>([location, sd, lower, upper]: [f64x8<S>; 4]) -> f64x8<S> {
     let (from, to) = (
         distance::<S, LOG>(location, lower, sd),
         distance::<S, LOG>(location, upper, sd),
@@ -106,12 +106,10 @@ fn probability<S: Simd, const LOG: bool>([location, sd, lower, upper]: [S::f64s;
 
 /// How many SDs `to` is above `from`, to a few units in the last place.
 #[inline(always)]
-fn distance<S: Simd, const LOG: bool>(from: S::f64s, to: S::f64s, sd: S::f64s) -> S::f64s {
+fn distance<S: Simd, const LOG: bool>(from: f64x8<S>, to: f64x8<S>, sd: f64x8<S>) -> f64x8<S> {
     if LOG {
-        let infinity = S::f64s::splat(to.token(), f64::INFINITY);
-        let finite = to
-            .simd_lt(infinity)
-            .select(ln_ratio::<S>(to, from), infinity);
+        let infinity = f64x8::<S>::splat(to.token(), f64::INFINITY);
+        let finite = to.simd_lt(infinity).select(ln_ratio(to, from), infinity);
         return to.simd_gt(0.0).select(finite, -infinity) / sd;
     }
     let fits = (to - from).abs().simd_le(f64::MAX);
@@ -120,23 +118,23 @@ fn distance<S: Simd, const LOG: bool>(from: S::f64s, to: S::f64s, sd: S::f64s) -
 
 /// The standard normal probability above `z`, which is not negative.
 #[inline(always)]
-fn tail<S: Simd>(z: S::f64s) -> S::f64s {
+fn tail<S: Simd>(z: f64x8<S>) -> f64x8<S> {
     let z = z.min(FAR);
     let inverse = (z + 5.0).recip();
     let u = z * inverse;
-    let factor = u * polynomial::<S, 20>(u + u - 1.0, &TAIL) + 0.5;
-    inverse * 5.0 * factor * exp::<S>(z * z * -0.5)
+    let factor = u * polynomial(u + u - 1.0, &TAIL) + 0.5;
+    inverse * 5.0 * factor * exp(z * z * -0.5)
 }
 
 /// The standard normal probability within `half` of `middle`, from the Taylor series of the
 /// density, whose terms are Hermite polynomials.
 #[inline(always)]
-fn integrate<S: Simd>(middle: S::f64s, half: S::f64s) -> S::f64s {
+fn integrate<S: Simd>(middle: f64x8<S>, half: f64x8<S>) -> f64x8<S> {
     // Term n is He_n(middle) half^n / n!. The odd ones integrate to 0.
     let (slope, curve, one) = (
         middle * half,
         half * half,
-        S::f64s::splat(half.token(), 1.0),
+        f64x8::<S>::splat(half.token(), 1.0),
     );
     let (mut even, mut odd, mut sum) = (one, slope, one);
     for term in 1..=13 {
@@ -145,5 +143,5 @@ fn integrate<S: Simd>(middle: S::f64s, half: S::f64s) -> S::f64s {
         odd = (slope * even - curve * odd) * (n + 1.0).recip();
         sum += even * (n + 1.0).recip();
     }
-    half * sum * (FRAC_2_SQRT_PI * FRAC_1_SQRT_2) * exp::<S>(middle * middle * -0.5)
+    half * sum * (FRAC_2_SQRT_PI * FRAC_1_SQRT_2) * exp(middle * middle * -0.5)
 }

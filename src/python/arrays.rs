@@ -96,13 +96,21 @@ pub(super) fn flat<'a, T: Element + numpy::Element>(array: &'a Array<'_>) -> PyR
     Ok(span(array)?.0)
 }
 
-/// A Python number, or a C-contiguous array.
-pub(super) fn numbers<'a>(object: &'a Bound<'_, PyAny>) -> PyResult<Numbers<'a>> {
-    if let Ok(float) = object.cast::<PyFloat>() {
-        return Ok(float.value().into());
+/// The value of a Python float or integer.
+pub(super) fn number(object: &Object<'_>) -> PyResult<Option<Number>> {
+    if let Ok(float) = object.cast_exact::<PyFloat>() {
+        return Ok(Some(Number::Float(float.value())));
     }
-    if object.is_instance_of::<PyInt>() {
-        return Ok(Numbers::One(Number::Integer(object.extract()?)));
+    (object
+        .is_instance_of::<PyInt>()
+        .then(|| object.extract().map(Number::Integer)))
+    .transpose()
+}
+
+/// A Python number, or a C-contiguous array.
+pub(super) fn numbers<'a>(object: &'a Object<'_>) -> PyResult<Numbers<'a>> {
+    if let Some(number) = number(object)? {
+        return Ok(Numbers::One(number));
     }
     let array = object.cast::<PyUntypedArray>()?;
     Ok(match kind(array)? {

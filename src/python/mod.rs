@@ -23,7 +23,7 @@ mod _core {
     use super::exact::{atom_probability, check_target, mass_tree, normal_probability};
     #[pymodule_export]
     use super::probability::{
-        Counter, cumulative_response, curve_probability, integrated_probability,
+        Counter, cumulative_response, curve_probability, integrated_probability, plain_probability,
     };
 
     #[pymodule_export]

@@ -2,14 +2,17 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use numpy::PyUntypedArray;
+use numpy::prelude::*;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
 
 use super::arguments::{Design, Limits};
-use super::arrays::{Array, Object, array, draws, flat, numbers, with_element};
+use super::arrays::{Array, Object, array, draws, flat, kind, number, numbers, with_element};
 use super::run;
 use crate::runtime::memory;
-use crate::{CounterState, Estimate, Probability, Residual};
+use crate::{CounterState, Estimate, Numbers, Probability, Residual, Sampling, Target};
 
 /// A table of counts, a table of estimates, and a cell whose chains mix poorly, if there is one.
 /// One cell gives two tuples, and any other number gives arrays with the fields as rows.
@@ -77,6 +80,43 @@ pub(super) fn curve_probability<'py>(
     counted(py, &results)
 }
 
+/// A flat array that is read in place and limits that are plain numbers, or else `None`. Such
+/// arguments need nothing from the Python layer, and skipping it halves the time of a small call.
+fn plain<'a, 'py>(
+    values: &'a Object<'py>,
+    lower: &Object<'py>,
+    upper: &Object<'py>,
+    closed: &str,
+) -> Option<(&'a Array<'py>, Target<'static>)> {
+    let limit = |limit: &Object<'_>| match limit.is_none() {
+        true => Some(None),
+        false => number(limit).ok()?.map(|number| Some(Numbers::One(number))),
+    };
+    let values = values.cast_exact::<PyUntypedArray>().ok()?;
+    let native = values.dtype().is_native_byteorder() == Some(true) && values.is_aligned();
+    let target = Target::new(limit(lower)?, limit(upper)?, closed.parse().ok()?, 1).ok()?;
+    (native && values.ndim() == 1 && !values.is_empty() && kind(values).is_ok())
+        .then_some((values, target))
+}
+
+/// [`curve_probability`] under the defaults, if the arguments are [`plain`].
+#[pyfunction]
+pub(super) fn plain_probability<'py>(
+    values: &Object<'py>,
+    lower: &Object<'py>,
+    upper: &Object<'py>,
+    closed: &str,
+) -> PyResult<Option<Object<'py>>> {
+    let Some((values, target)) = plain(values, lower, upper, closed) else {
+        return Ok(None);
+    };
+    let results = with_element!(values, T => {
+        let draws = draws::<T>(values, &[0])?;
+        run(values.py(), draws.rows(), || crate::target_probability(&draws, &target, &Sampling::default()))?
+    });
+    counted(values.py(), &results).map(Some)
+}
+
 /// `sds` is the log SD alone, or the additive and the proportional SD.
 #[pyfunction]
 pub(super) fn integrated_probability<'py>(
@@ -120,6 +160,20 @@ pub(super) fn cumulative_response<'py>(
     })
 }
 
+fn count(
+    values: &Array<'_>,
+    axes: &[usize],
+    target: &Target<'_>,
+    nan_policy: &str,
+) -> PyResult<crate::Counter> {
+    let nan_policy = nan_policy.parse()?;
+    with_element!(values, T => {
+        let draws = draws::<T>(values, axes)?;
+        let work = draws.rows().saturating_mul(target.cells());
+        Ok(run(values.py(), work, || crate::Counter::of(&draws, target, nan_policy))?)
+    })
+}
+
 /// The lock is only ever held along with the GIL, so a fork cannot leave it locked.
 #[pyclass(frozen)]
 #[derive(Default)]
@@ -148,13 +202,27 @@ impl Counter {
         limits: Limits<'_>,
         nan_policy: &str,
     ) -> PyResult<Self> {
-        let (target, nan_policy) = (limits.target()?, nan_policy.parse()?);
-        with_element!(values, T => {
-            let draws = draws::<T>(values, &axes)?;
-            let work = draws.rows().saturating_mul(target.cells());
-            let counter = run(values.py(), work, || crate::Counter::of(&draws, &target, nan_policy))?;
-            Ok(Self(Mutex::new(counter)))
-        })
+        Ok(Self(Mutex::new(count(
+            values,
+            &axes,
+            &limits.target()?,
+            nan_policy,
+        )?)))
+    }
+
+    /// Counts more draws if the arguments are [`plain`], and returns whether they were.
+    fn update_plain(
+        &self,
+        values: &Object<'_>,
+        limits: (Object<'_>, Object<'_>, PyBackedStr),
+        nan_policy: &str,
+    ) -> PyResult<bool> {
+        let Some((values, target)) = plain(values, &limits.0, &limits.1, &limits.2) else {
+            return Ok(false);
+        };
+        let counter = count(values, &[0], &target, nan_policy)?;
+        self.lock().merge(&counter)?;
+        Ok(true)
     }
 
     fn merge(&self, other: &Self) -> PyResult<()> {

@@ -2,14 +2,14 @@
 
 use crate::error::ensure;
 use crate::kernels::compare::has_missing;
-use crate::kernels::exposure::{Measure, Segment, Stretch, advance};
+use crate::kernels::exposure::{MIN_POINTS, Measure, Segment, Stretch, advance};
 use crate::runtime::{memory, threads};
 use crate::stats::columns::moments::infinite_error;
 use crate::{Draws, Element, Error, NanPolicy, Number, Numbers, Result};
 
 /// A tile is this many curves by at most this many steps of time.
-const CURVES: usize = 32;
-const STEPS: usize = 128;
+const CURVES: usize = 64;
+const STEPS: usize = 512;
 
 /// The part of a time grid that is measured, and how curves run between its points.
 #[derive(Clone, Copy, Debug)]
@@ -100,7 +100,9 @@ pub fn exposure<T: Element>(
     );
     thresholds.require_len(cells)?;
     let (first, last, segments) = window.segments()?;
-    let work = (cells.saturating_mul(segments.len())).saturating_mul(3);
+    let work = (cells.saturating_mul(segments.len()))
+        .saturating_mul(2)
+        .saturating_add(40 * cells);
     let size = columns
         .div_ceil(threads::tasks_for(work))
         .next_multiple_of(CURVES);
@@ -116,27 +118,33 @@ pub fn exposure<T: Element>(
             .for_each(|(task, part)| task.1.push(part));
     }
     threads::map(tasks, work, |scratch, (strip, mut passes)| {
-        let (mut before, mut levels) = ([0.0; CURVES], [0.0; CURVES]);
+        let (mut running, mut levels) = ([0.0; CURVES], [0.0; CURVES]);
+        let uniform = matches!(thresholds, Numbers::One(_));
+        levels.fill(at_precision::<T>(thresholds.get(0)));
         for group in threads::pieces(strip.clone(), CURVES) {
             for (from, segments) in (first..).step_by(STEPS).zip(segments.chunks(STEPS)) {
-                let lines = from..last.min(from + segments.len()) + 1;
-                let tile = curves.by_row().tile(lines, group.clone(), scratch);
+                let times = from..last.min(from + segments.len()) + 1;
+                let along = curves.by_column().follows_memory() && times.len() >= MIN_POINTS;
+                let tile = match along {
+                    true => curves.by_column().tile(group.clone(), times, scratch),
+                    false => curves.by_row().tile(times, group.clone(), scratch),
+                };
                 let stretch = Stretch {
                     measure,
                     log_down: window.log_down,
                     segments,
+                    along,
                 };
                 for (pass, results) in passes.iter_mut().enumerate() {
-                    for (level, curve) in levels.iter_mut().zip(group.clone()) {
+                    for (level, curve) in levels.iter_mut().zip(group.clone()).filter(|_| !uniform)
+                    {
                         *level = at_precision::<T>(thresholds.get(pass * columns + curve));
                     }
-                    ensure!(
-                        levels.iter().all(|level| !level.is_nan()),
-                        "a threshold is NaN"
-                    );
+                    ensure!(!has_missing(&levels), "a threshold is NaN");
                     let results = &mut results[group.start - strip.start..][..group.len()];
-                    before[..group.len()].copy_from_slice(results);
-                    advance(tile, stretch, &levels, (&before, results));
+                    running[..group.len()].copy_from_slice(results);
+                    advance(tile, stretch, &levels, &mut running);
+                    results.copy_from_slice(&running[..group.len()]);
                 }
             }
         }

@@ -29,8 +29,8 @@ impl Sink for Bits {
     }
 
     fn append(&mut self, next: Self) {
-        self.within.extend(next.within);
-        self.valid.extend(next.valid);
+        self.within.extend_from_slice(&next.within);
+        self.valid.extend_from_slice(&next.valid);
         self.len += next.len;
     }
 }

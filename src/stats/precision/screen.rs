@@ -5,6 +5,7 @@
 //! draws vary too much.
 
 use super::word::{Sink, Word, compact};
+use crate::kernels::compare::WORD;
 
 /// Each one-sided test flags about 1 in 5,000 independent samples.
 pub(super) const CRITICAL_Z: f64 = 3.54;
@@ -65,6 +66,41 @@ impl Sink for Screen {
             ends: (valid > 0).then(|| [bits & 1 == 1, bits >> (valid - 1) == 1]),
             blocks: [within * within, within * valid, valid * valid],
         });
+    }
+
+    /// Whole words without NaN, which are nearly all, need only four running sums.
+    #[inline(always)]
+    fn extend(&mut self, mut words: impl Iterator<Item = Word> + Clone) {
+        while let Some(mut word) = words.next() {
+            let (first, mut last) = (word.within & 1 == 1, 0);
+            let (mut whole, mut below, mut within, mut squares, mut pairs) = (0, 0, 0, 0, 0);
+            let partial = loop {
+                if word.valid() != u64::MAX {
+                    break Some(word);
+                }
+                let count = word.within.count_ones() as usize;
+                (whole, within, squares) = (whole + WORD, within + count, squares + count * count);
+                below += word.below.count_ones() as usize;
+                pairs += (word.within & (word.within << 1 | last)).count_ones() as usize;
+                last = word.within >> (WORD - 1);
+                let Some(next) = words.next() else { break None };
+                word = next;
+            };
+            self.append(Self {
+                counts: Counts {
+                    below,
+                    within,
+                    above: whole - below - within,
+                    omitted: 0,
+                },
+                pairs,
+                ends: (whole > 0).then_some([first, last == 1]),
+                blocks: [squares, WORD * within, WORD * whole],
+            });
+            if let Some(word) = partial {
+                self.push(word);
+            }
+        }
     }
 
     #[inline(always)]

@@ -15,6 +15,13 @@ pub(crate) struct Word {
 /// What is kept of a stream of words.
 pub(crate) trait Sink: Send + Sync {
     fn push(&mut self, word: Word);
+    /// Takes several words in turn.
+    #[inline(always)]
+    fn extend(&mut self, words: impl Iterator<Item = Word> + Clone) {
+        for word in words {
+            self.push(word);
+        }
+    }
     /// Adds the draws that came next.
     fn append(&mut self, next: Self);
 }
@@ -65,6 +72,12 @@ impl<A: Sink, B: Sink> Sink for (A, B) {
     fn push(&mut self, word: Word) {
         self.0.push(word);
         self.1.push(word);
+    }
+
+    #[inline(always)]
+    fn extend(&mut self, words: impl Iterator<Item = Word> + Clone) {
+        self.0.extend(words.clone());
+        self.1.extend(words);
     }
 
     fn append(&mut self, next: Self) {

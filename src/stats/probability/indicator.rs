@@ -76,7 +76,7 @@ impl<T: Element> Indicator<T> {
 
     /// The words of one column of a patch, counted within it.
     #[inline(always)]
-    fn words(&self, patch: &Patch<'_, T>, column: usize) -> impl Iterator<Item = Word> {
+    fn words(&self, patch: &Patch<'_, T>, column: usize) -> impl Iterator<Item = Word> + Clone {
         let bounds = &self.bounds[patch.pass * self.columns + patch.columns.start + column];
         let (is_below, is_above) = match (bounds.first, bounds.last) {
             (Some(first), Some(last)) if first <= last => (0, 0),
@@ -172,9 +172,7 @@ impl<T: Element> Indicator<T> {
     #[inline(always)]
     fn feed<K: Sink>(&self, patch: &Patch<'_, T>, sinks: &mut [K]) {
         for (column, sink) in sinks[..patch.columns.len()].iter_mut().enumerate() {
-            for word in self.words(patch, column) {
-                sink.push(word);
-            }
+            sink.extend(self.words(patch, column));
         }
     }
 
