@@ -65,4 +65,20 @@ def test_the_environment_sets_threads_and_caps_the_vector_level():
 def test_importing_loads_no_optional_package():
     loaded = run("import drawband, sys; print(*sys.modules)").stdout.split()
     assert "drawband" in loaded
-    assert not {"matplotlib", "scipy", "numpy.ma"} & set(loaded)
+    assert not {"matplotlib", "scipy", "numpy.ma", "xarray", "dask", "narwhals", "tqdm"} & set(
+        loaded
+    )
+
+
+def test_a_missing_extra_says_how_to_install_it():
+    hide = (
+        "import sys; sys.modules.update(dict.fromkeys(['narwhals', 'arviz_stats', 'matplotlib']))"
+    )
+    for package, use in {
+        "narwhals": "db.from_long(None, draw='a', time='b', value='c')",
+        "arviz-stats": "db.arviz",
+        "matplotlib": "db.pointwise_band([[1, 2]], 1).plot()",
+    }.items():
+        message = run(f"{hide}; import drawband as db; {use}").stderr.splitlines()[-1]
+        assert "pip install" in message
+        assert package in message

@@ -9,6 +9,7 @@ import numpy as np
 from . import _core, _report
 from ._draws import Draws
 from ._input import as_real, shaped
+from ._labels import Labelled, Labels, to_frame
 from ._stored import Record, plain
 from ._target import Target
 from ._types import Array, Axis, NanPolicy, Shape, Side, Source, Value
@@ -35,9 +36,9 @@ class Band(Record):
     side: Side
     log: bool
     level: Value
-    lower: Value
-    upper: Value
-    center: Value
+    lower = Labelled()
+    upper = Labelled()
+    center = Labelled()
     """The reference curve. A pointwise band has None unless one was asked for."""
     n: Value
     """The number of draws used. A pointwise band that omits NaN has one for each time."""
@@ -45,13 +46,14 @@ class Band(Record):
     times: Array | None
     source: Source | None
     label: str | None
+    labels: Labels | None = None
     ranks: tuple[Value, Value] | None
     """Pointwise and "rank": where the limits are among the sorted draws, counted from 1."""
     critical_value: Value
     """Simultaneous: the multiple of the scale on each side of the center."""
     max_deviations: Array | None
     """Simultaneous: the largest scaled deviation of each curve that was used."""
-    scale: Value
+    scale = Labelled()
     """Simultaneous: the scale, which is 0 where every draw equals the center."""
 
     @property
@@ -95,7 +97,8 @@ class Band(Record):
         >>> band.contains([7, 2]), band.contains([7, 4])
         (True, False)
         """
-        values = as_real(curve, "curve")
+        arranged = self.labels and self.labels.arrange(curve, len(self.shape))
+        values = as_real(arranged[0] if arranged else curve, "curve")
         if values.shape != self.shape:
             raise ValueError(
                 f"curve has shape {values.shape}, but the band has shape {self.shape}; "
@@ -151,7 +154,9 @@ class Band(Record):
         """
         from ._plot import plot_band
 
-        shown = None if curves is None else self._matching(curves, 0).values
+        shown = (
+            None if curves is None else self._matching(curves, 0).values.reshape(-1, *self.shape)
+        )
         return plot_band(self, shown, ax, target)
 
     def plot_width(self, ax: Axes | None = None) -> Axes:
@@ -163,9 +168,22 @@ class Band(Record):
     def to_dict(self) -> dict[str, Any]:
         """The band as numbers, text and lists."""
         fields = self._state() | {"interpretation": self.interpretation}
-        return {name: plain(value) for name, value in fields.items()}
+        return {name: plain(value) for name, value in fields.items() if name != "labels"}
+
+    def to_frame(self, backend: str = "pandas") -> Any:
+        """A tidy "pandas", "polars" or "pyarrow" table, one row for each level and time."""
+        shape = np.shape(self.lower)
+        columns = {"center": self.center, "lower": self.lower, "upper": self.upper}
+        named = {} if self.times is None else {len(shape) - 1: ("time", self.times)}
+        if np.ndim(self.level):
+            named[0] = ("level", self.level)
+        else:
+            columns = {"level": self.level} | columns
+        return to_frame(columns, shape, self.labels, named, backend)
 
     def _matching(self, curves: ArrayLike, axis: Axis) -> Draws:
+        if self.labels and (arranged := self.labels.arrange(curves, len(self.shape))):
+            curves, axis = arranged
         draws = Draws(curves, axis, "curves")
         if draws.shape != self.shape:
             raise ValueError(

@@ -10,7 +10,7 @@ from ._draws import Draws
 from ._input import as_curve, require_option
 from ._request import BandRequest, kept
 from ._stored import frozen
-from ._types import Array, Axis, NanPolicy, QuantileMethod, Side, Source
+from ._types import Array, Axis, Dim, NanPolicy, QuantileMethod, Side, Source
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -23,6 +23,7 @@ def pointwise_band(
     center: Literal["mean", "median"] | ArrayLike | None = None,
     method: QuantileMethod = "nearest_rank",
     axis: Axis = 0,
+    dim: Dim = None,
     side: Side = "both",
     weights: ArrayLike | None = None,
     times: ArrayLike | None = None,
@@ -40,6 +41,7 @@ def pointwise_band(
         center: A reference curve to keep with the band, or the statistic that gives one.
         method: The quantile definition, as for `quantile`.
         axis: The axis or axes that hold the draws. The others are kept.
+        dim: For a DataArray, the names of those axes instead.
         side: "lower" or "upper" gives that limit alone, with the whole tail beyond it.
         weights: An importance weight for each draw.
         times: The time of each value along the last of the other axes.
@@ -85,6 +87,7 @@ def simultaneous_band(
     method: Literal["max_deviation", "rank", "erl"] = "max_deviation",
     log: bool = False,
     axis: Axis = 0,
+    dim: Dim = None,
     side: Side = "both",
     weights: ArrayLike | None = None,
     times: ArrayLike | None = None,
@@ -108,6 +111,7 @@ def simultaneous_band(
         log: Whether to work on logarithms. The center and limits stay in the units of the curves,
             and the scale is that of the logarithms.
         axis: The axis or axes that hold the draws. The band holds over all the others at once.
+        dim: For a DataArray, the names of those axes instead.
         side: "lower" or "upper" gives that limit alone, with the whole tail beyond it.
         weights: An importance weight for each draw.
         times: The time of each value along the last of the other axes.

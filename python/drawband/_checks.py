@@ -16,7 +16,7 @@ from ._findings import BandCheck, Finding
 from ._input import as_real
 from ._population import Summary, population_curves
 from ._quantile import quantile, quantile_se
-from ._types import Array
+from ._types import Array, Axis, Dim
 from ._warnings import quiet
 
 if TYPE_CHECKING:
@@ -41,7 +41,8 @@ def check_band(
     times: ArrayLike | None = None,
     subjects: ArrayLike | None = None,
     summary: Summary = "mean",
-    axis: int = 0,
+    axis: Axis = 0,
+    dim: Dim = None,
 ) -> BandCheck:
     """Look for reasons not to trust a band, and report them in plain words.
 
@@ -52,7 +53,8 @@ def check_band(
         subjects: The draws x subjects x times that the curves summarise, to check how much of the
             width is noise from simulating too few subjects.
         summary: The summary that gave the curves from the subjects.
-        axis: The axis of `curves` that holds the draws.
+        axis: The axis or axes of `curves` that hold the draws.
+        dim: For a DataArray, the names of those axes instead.
 
     >>> import numpy as np, drawband as db
     >>> rng = np.random.default_rng(1)
@@ -62,7 +64,7 @@ def check_band(
     [('extreme_draws', (7,))]
     """
     draws = Draws(curves, axis, "curves")
-    if draws.values.ndim != 2 or len(draws.axes) != 1 or np.ndim(level):
+    if len(draws.shape) != 1 or np.ndim(level):
         raise ValueError("check_band takes one level and one band's curves, as draws x times")
     with quiet():
         checker = _Checker(draws, level, times)
@@ -84,13 +86,15 @@ class _Checker:
     """Each check records what it measured, and gives a finding if that is too large."""
 
     def __init__(self, draws: Draws, level: float, times: ArrayLike | None) -> None:
-        (axis,) = draws.axes
-        whole = simultaneous_band(draws.values, level, axis=axis, times=times)
+        curves = np.moveaxis(draws.values, draws.axes, range(len(draws.axes))).reshape(
+            -1, *draws.shape
+        )
+        whole = simultaneous_band(curves, level, times=times)
         self.times = np.arange(draws.shape[0], dtype=float) if whole.times is None else whole.times
         if np.any(np.diff(self.times) <= 0):
             raise ValueError("times must increase")
         self.curves, self.level, self.whole = (
-            draws.values.T if axis else draws.values,
+            curves,
             whole.level,
             whole,
         )
@@ -160,7 +164,8 @@ class _Checker:
         # Against the typical width, so that a band closing to a point is not magnified.
         shifts = moved / np.maximum(self.width, self._typical(self.width) or np.inf)
         self.measures["grid_shift"] = shift = float(shifts.max())
-        if change > _GRID_CRITICAL or shift > _GRID_SHIFT:
+        noise = 2 * self.measures["critical_value_error"]
+        if change > max(_GRID_CRITICAL, noise) or shift > _GRID_SHIFT:
             yield self._finding(
                 "coarse_grid",
                 f"On every second time the critical value falls by {change:.1%} and the limits "

@@ -1,8 +1,9 @@
-from collections.abc import Sequence
-from typing import Any, TypeAlias, final
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias, TypeVar, final
 
 from numpy.typing import NDArray
 
+_Result = TypeVar("_Result")
 _Array: TypeAlias = NDArray[Any]
 _Axes: TypeAlias = Sequence[int]
 _Numbers: TypeAlias = float | _Array
@@ -103,3 +104,11 @@ def ranked_band(
     calibrated: bool,
     log: bool,
 ) -> tuple[_Array, _Array, _Array, int, _Unresolved]: ...
+def numpy_quantiles(
+    values: _Array, axes: _Axes, q: Sequence[float], method: str | None, omit: bool, scalar: bool
+) -> tuple[_Array, bool]: ...
+def positions(q: Sequence[float], n: int, method: str) -> list[float]: ...
+def bracketed(values: _Array, axes: _Axes, ends: _Array) -> tuple[_Array, _Array]: ...
+def alone(task: Callable[[], _Result]) -> _Result: ...
+def band_probabilities(arguments: _BandArguments) -> list[float]: ...
+def poorly_mixed(sizes: Sequence[int], estimates: Sequence[Sequence[float]]) -> int | None: ...

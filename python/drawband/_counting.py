@@ -8,7 +8,7 @@ from . import _core
 from ._draws import Draws
 from ._probability import TargetProbability
 from ._target import Grid, Target
-from ._types import Axis, Closed, Dependence, NanPolicy
+from ._types import Axis, Closed, Dependence, Dim, NanPolicy
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -21,6 +21,7 @@ def target_probability(
     *,
     closed: Closed = "both",
     axis: Axis = 0,
+    dim: Dim = None,
     nan_policy: NanPolicy = "raise",
     chain_axis: int | None = None,
     dependence: Dependence = "auto",
@@ -34,6 +35,7 @@ def target_probability(
         upper: The upper limit, or None for none.
         closed: Which limits are inside the target.
         axis: The axis or axes that hold the draws. The others are kept.
+        dim: For a DataArray, the names of those axes instead.
         nan_policy: Whether NaN and masked draws are an error or are left out.
         chain_axis: The axis of MCMC chains, as in ``chain_axis=0, axis=1``.
         dependence: "auto" allows for dependence if there are chains or the draws show it;
@@ -75,6 +77,7 @@ def curve_probability(
     *,
     closed: Closed = "both",
     axis: Axis = 0,
+    dim: Dim = None,
     nan_policy: NanPolicy = "raise",
     chain_axis: int | None = None,
     dependence: Dependence = "auto",

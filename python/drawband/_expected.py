@@ -12,7 +12,7 @@ from ._draws import Draws
 from ._input import require_option
 from ._probability import ProbabilityEstimate
 from ._target import Grid, Target
-from ._types import Array, Axis, Closed, Dependence, NanPolicy
+from ._types import Array, Axis, Closed, Dependence, Dim, NanPolicy
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -28,6 +28,7 @@ def integrated_probability(
     log_sd: ArrayLike | None = None,
     closed: Closed = "both",
     axis: Axis = 0,
+    dim: Dim = None,
     nan_policy: NanPolicy = "raise",
     chain_axis: int | None = None,
     dependence: Dependence = "auto",
@@ -88,6 +89,7 @@ def cumulative_response(
     *,
     direction: Literal["above", "below"] = "above",
     axis: Axis = 0,
+    dim: Dim = None,
     nan_policy: NanPolicy = "raise",
     chain_axis: int | None = None,
     dependence: Dependence = "auto",

@@ -4,12 +4,12 @@ import importlib
 from typing import Any
 
 
-def require(module: str) -> Any:
+def require(module: str, package: str | None = None) -> Any:
     """Imports an optional module, or says how to install it."""
     try:
         return importlib.import_module(module)
     except ImportError as error:
-        package = module.partition(".")[0].replace("_", "-")
+        package = package or module.partition(".")[0]
         raise ImportError(
-            f"this needs {package}; install it with: pip install {package}"
+            f'this needs {package}; install it with: pip install "{package}"'
         ) from error

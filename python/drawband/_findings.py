@@ -6,7 +6,10 @@ import textwrap
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from . import _report
+from ._labels import to_frame
 from ._stored import Record, plain
 
 _LISTED = 8
@@ -56,6 +59,20 @@ class BandCheck(Record):
         """The report as numbers, text and lists."""
         findings = [finding.to_dict() for finding in self.findings]
         return self._state() | {"findings": findings, "measures": dict(self.measures)}
+
+    def to_frame(self, backend: str = "pandas") -> Any:
+        """A "pandas", "polars" or "pyarrow" table of the findings, one on each row."""
+        columns = {
+            name: np.array([getattr(it, name) for it in self.findings], str)
+            for name in ("check", "message")
+        }
+        return to_frame(
+            columns,
+            (len(self.findings),),
+            None,
+            {0: ("finding", range(len(self.findings)))},
+            backend,
+        )
 
     def __repr__(self) -> str:
         count = {0: "no findings", 1: "1 finding"}.get(len(self.findings))

@@ -19,6 +19,8 @@ def as_real(values: Any, name: str) -> Array:
     # Importing numpy.ma is slow, and nothing can be masked until someone has.
     if "numpy.ma" in sys.modules:
         values = _unmasked(values, name)
+    if hasattr(values, "__dlpack__") and not hasattr(values, "__array__"):
+        values = np.from_dlpack(values)
     try:
         array = np.asarray(values)
     except ValueError as error:

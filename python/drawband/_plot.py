@@ -61,7 +61,11 @@ def plot_band(
         lines = curves[shown].reshape(-1, len(times))[:, order]
         ax.plot(times, lines.T, color="0.4", alpha=0.25, linewidth=0.5, zorder=1)
     for series in np.ndindex(band.shape[:-1]):
-        center = np.full(len(times), np.nan) if band.center is None else band.center[series][order]
+        center = (
+            np.full(len(times), np.nan)
+            if band.center is None
+            else np.asarray(band.center)[series][order]
+        )
         # The line also takes the next colour of the axes, so bands drawn together differ.
         color = ax.plot(times, center, linewidth=1.5, zorder=3)[0].get_color()
         for depth, (name, lower, upper) in enumerate(_layers(band, series, order)):

@@ -12,7 +12,7 @@ from ._band import Band
 from ._bands import pointwise_band
 from ._draws import Draws, normal_axes
 from ._input import as_probabilities
-from ._types import Array, Axis, NanPolicy, QuantileMethod, Side, Source
+from ._types import Array, Axis, Dim, NanPolicy, QuantileMethod, Side, Source
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -25,7 +25,8 @@ def population_curves(
     summary: Summary | Sequence[Summary] = "mean",
     *,
     axis: Axis = 0,
-    subject_axis: int = 1,
+    dim: Dim = None,
+    subject_axis: int | str = 1,
     nan_policy: NanPolicy = "raise",
 ) -> Array:
     """Summarise the subjects within each parameter draw, giving draws x times.
@@ -39,7 +40,9 @@ def population_curves(
         summary: "mean", "geometric_mean", "median" (the mean of the middle two), "sd", or a
             probability for its nearest rank. A sequence of them adds a leading axis.
         axis: The axis or axes that hold the draws. They come first in the result.
-        subject_axis: The axis of subjects, counted as if the draws were in one array.
+        dim: For a DataArray, the names of those axes instead.
+        subject_axis: The axis of subjects, counted as if the draws were in one array. For a
+            DataArray it may be a name, and is "subject" by default.
         nan_policy: Whether NaN and masked values are an error or are left out.
 
     >>> import drawband as db
@@ -49,6 +52,7 @@ def population_curves(
     array([[ 9., 11.],
            [10., 16.]])
     """
+    subject_axis = _position(subject_axis)
     single = isinstance(summary, str) or not isinstance(summary, Iterable)
     given: Any = [summary] if single else summary
     wanted = [it if isinstance(it, str) else as_probabilities(it, "summary")[0][0] for it in given]
@@ -62,6 +66,12 @@ def population_curves(
         kept = [1 + other - (other > sample.axes[0]) for other in draw_axes]
         found = np.moveaxis(_summarise(sample, wanted, nan_policy), kept, range(1, 1 + len(kept)))
     return found[0] if single else found
+
+
+def _position(subject_axis: int | str) -> int:
+    if isinstance(subject_axis, str) or not hasattr(subject_axis, "__index__"):
+        raise TypeError(f"subject_axis must be an integer for this array, not {subject_axis!r}")
+    return subject_axis
 
 
 def _draw_axes(subjects: Draws, axis: Axis) -> tuple[int, ...]:
@@ -107,7 +117,8 @@ def prediction_band(
     level: ArrayLike = 0.95,
     *,
     axis: Axis = 0,
-    subject_axis: int = 1,
+    dim: Dim = None,
+    subject_axis: int | str = 1,
     center: Literal["mean", "median"] | ArrayLike | None = None,
     method: QuantileMethod = "nearest_rank",
     side: Side = "both",
@@ -127,7 +138,7 @@ def prediction_band(
     >>> band.kind, band.lower, band.upper
     ('prediction', 8, 11)
     """
-    sample = Draws(subjects, subject_axis, "subjects")
+    sample = Draws(subjects, _position(subject_axis), "subjects")
     pooled = tuple(sorted(_draw_axes(sample, axis) + sample.axes))
     if weights is not None:
         by_draw = Draws(sample.values, axis)

@@ -8,6 +8,7 @@ import numpy as np
 
 from . import _report
 from ._input import as_probabilities
+from ._labels import Labels, to_frame
 from ._stored import Record, frozen, plain
 from ._target import Grid, Limit, Target, describe
 from ._types import Closed, Value
@@ -34,6 +35,7 @@ class ProbabilityEstimate(Record):
     closed: Closed
     event: str
     """What it is the probability of."""
+    labels: Labels | None = None
 
     @classmethod
     def _from_core(
@@ -77,22 +79,22 @@ class ProbabilityEstimate(Record):
     @property
     def estimate(self) -> Value:
         """The probability."""
-        return self.estimates[0]
+        return self._labelled(self.estimates[0])
 
     @property
     def se(self) -> Value:
         """Its Monte Carlo standard error."""
-        return self.estimates[1]
+        return self._labelled(self.estimates[1])
 
     @property
     def ess(self) -> Value:
         """The number of independent draws that would be as precise."""
-        return self.estimates[2]
+        return self._labelled(self.estimates[2])
 
     @property
     def rhat(self) -> Value:
         """Split R-hat where the draws were taken as chains, and NaN elsewhere."""
-        return self.estimates[3]
+        return self._labelled(self.estimates[3])
 
     @property
     def se_method(self) -> Value:
@@ -105,12 +107,12 @@ class ProbabilityEstimate(Record):
     @property
     def n(self) -> Value:
         """The number of draws that were used."""
-        return self.counts[0]
+        return self._labelled(self.counts[0])
 
     @property
     def n_omitted(self) -> Value:
         """The number that were NaN or masked, and were left out."""
-        return self.counts[1]
+        return self._labelled(self.counts[1])
 
     def interval(self, level: float = 0.95) -> tuple[Value, Value]:
         """The Wilson interval on the effective sample size. It keeps a width at 0% and 100%.
@@ -133,7 +135,9 @@ class ProbabilityEstimate(Record):
         # The limits multiply to p^2 / (1 + weight), which gives the lower without cancellation.
         low = np.where(trials > 1e-100, p * p / np.maximum(root, np.finfo(float).tiny), 0.0)
         high = np.where(p == 1, 1.0, np.minimum(root / (1 + weight), 1.0))
-        return (low, high) if high.ndim else (float(low), float(high))
+        return (
+            (self._labelled(low), self._labelled(high)) if high.ndim else (float(low), float(high))
+        )
 
     def plot(
         self,
@@ -160,6 +164,16 @@ class ProbabilityEstimate(Record):
         """The result as numbers, text and lists."""
         names = [*self._columns(), "event", "lower", "upper", "closed"]
         return {name: plain(getattr(self, name)) for name in names}
+
+    def to_frame(self, backend: str = "pandas", *, level: float = 0.95) -> Any:
+        """A tidy "pandas", "polars" or "pyarrow" table with the interval, one row a result."""
+        limits = {"lower": self.lower, "upper": self.upper} if self.event == "{}" else {}
+        columns = limits | {name: getattr(self, name) for name in self._columns()}
+        columns["interval_low"], columns["interval_high"] = self.interval(level)
+        return to_frame(columns, np.shape(self.counts[0]), self.labels, {}, backend)
+
+    def _labelled(self, values: Value) -> Value:
+        return values if self.labels is None else self.labels.wrap(values)
 
     def _columns(self) -> list[str]:
         return ["estimate", "se", "ess", "rhat", "se_method", "n", "n_omitted"]
@@ -214,17 +228,17 @@ class TargetProbability(ProbabilityEstimate):
     @property
     def below(self) -> Value:
         """Draws under the lower limit, or on it if it is excluded."""
-        return self.counts[2]
+        return self._labelled(self.counts[2])
 
     @property
     def within(self) -> Value:
         """Draws inside the target."""
-        return self.counts[3]
+        return self._labelled(self.counts[3])
 
     @property
     def above(self) -> Value:
         """Draws over the upper limit, or on it if it is excluded."""
-        return self.counts[4]
+        return self._labelled(self.counts[4])
 
     def _columns(self) -> list[str]:
         return [*super()._columns(), *self._tally(), *["converged"] * (self.converged is not None)]

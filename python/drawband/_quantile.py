@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from . import _core
 from ._draws import Draws
 from ._input import as_curve, as_probabilities, shaped
-from ._types import Array, Axis, Dependence, NanPolicy, QuantileMethod, Value
+from ._types import Array, Axis, Dependence, Dim, NanPolicy, QuantileMethod, Value
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -18,6 +18,7 @@ def quantile(
     q: ArrayLike,
     *,
     axis: Axis = 0,
+    dim: Dim = None,
     method: QuantileMethod = "nearest_rank",
     nan_policy: NanPolicy | Literal["propagate"] = "raise",
     weights: ArrayLike | None = None,
@@ -28,6 +29,7 @@ def quantile(
         draws: The draws. Infinities are ordinary values.
         q: A probability between 0 and 1, or several. Their axes come first in the result.
         axis: The axis or axes that hold the draws. The others are kept.
+        dim: For a DataArray, the names of those axes instead.
         method: The draw of rank ceil(n q), or any of NumPy's 13 methods. A method that picks a
             draw keeps its type; one that interpolates gives float64.
         nan_policy: Whether NaN and masked draws are an error, are left out, or give NaN.
@@ -53,6 +55,7 @@ def quantile_se(
     q: ArrayLike,
     *,
     axis: Axis = 0,
+    dim: Dim = None,
     chain_axis: int | None = None,
     dependence: Dependence = "mcmc",
     nan_policy: NanPolicy = "raise",
@@ -75,7 +78,7 @@ def quantile_se(
 
 
 def max_deviation(
-    curves: ArrayLike, center: ArrayLike, scale: ArrayLike, *, axis: Axis = 0
+    curves: ArrayLike, center: ArrayLike, scale: ArrayLike, *, axis: Axis = 0, dim: Dim = None
 ) -> Array:
     """Compute each curve's largest value of ``abs(curve - center) / scale``.
 

@@ -68,8 +68,8 @@ class BandRequest:
             highest, n = unresolved
             tails = 2 if kind == "pointwise" and self.side == "both" else 1
             warn(
-                f"{n:,} draws are too few to resolve the tail of a {_report.percent(highest)} band, "
-                f"so it rests on the most extreme draws; use at least "
+                f"{n:,} draws are too few to resolve the tail of a {_report.percent(highest)} "
+                f"band, so it rests on the most extreme draws; use at least "
                 f"{math.ceil(round(tails / (1 - highest), 6)):,}, and many more for stable limits",
                 FewDrawsWarning,
             )

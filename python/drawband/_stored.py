@@ -87,7 +87,7 @@ def same(a: Any, b: Any) -> bool:
     if isinstance(a, tuple) and isinstance(b, tuple):
         return len(a) == len(b) and all(map(same, a, b))
     if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
-        return np.array_equal(a, b, equal_nan=True)
+        return np.array_equal(a, b, equal_nan=a.dtype.kind == b.dtype.kind == "f")
     if isinstance(a, np.ndarray) or isinstance(b, np.ndarray):
         return False
     return bool(a == b or (a != a and b != b))
@@ -95,6 +95,6 @@ def same(a: Any, b: Any) -> bool:
 
 def plain(value: Any) -> Any:
     """The value as numbers, text and lists."""
-    if isinstance(value, np.ndarray):
-        return value.tolist()
+    if hasattr(value, "__array__"):
+        return np.asarray(value).tolist()
     return [plain(part) for part in value] if isinstance(value, tuple) else value

@@ -6,6 +6,7 @@ import numpy as np
 
 Array: TypeAlias = "np.ndarray[Any, np.dtype[Any]]"
 Shape: TypeAlias = tuple[int, ...]
+Dim: TypeAlias = str | tuple[str, ...] | list[str] | None
 Axis: TypeAlias = int | tuple[int, ...]
 # A Python number for 1-D draws and an array otherwise. A union would make callers narrow it.
 Value: TypeAlias = Any

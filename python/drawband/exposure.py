@@ -7,6 +7,8 @@ These arguments are shared:
 - `method`: "linear" joins points by straight lines. "log_down" joins them by exponential decay
   where the curve falls and stays positive.
 - `nan_policy`: whether NaN inside the window is an error, or gives NaN for that curve.
+- `dim`: for a DataArray, the time dimension: by default "time", or else the last. Its coordinate
+  is the default for `times`.
 
 A `threshold` broadcasts against the result, so ``mics[:, None, None]`` with curves of draws x
 regimens x times gives MICs x draws x regimens from one read.
@@ -19,6 +21,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 import numpy as np
 
 from . import _core
+from ._adapters import adapted
 from ._draws import Draws
 from ._input import as_floats, require_option
 from ._target import Grid, Target
@@ -33,14 +36,16 @@ _Method: TypeAlias = Literal["linear", "log_down"]
 _NanPolicy: TypeAlias = Literal["raise", "propagate"]
 
 
+@adapted
 def auc(
     curves: ArrayLike,
-    times: ArrayLike,
+    times: ArrayLike | None = None,
     *,
     start: float | None = None,
     end: float | None = None,
     method: _Method = "linear",
     nan_policy: _NanPolicy = "raise",
+    dim: str | None = None,
 ) -> Value:
     """The area under each curve.
 
@@ -51,14 +56,16 @@ def auc(
     return _measure("area", curves, times, (start, end), method, nan_policy)
 
 
+@adapted
 def cmax(
     curves: ArrayLike,
-    times: ArrayLike,
+    times: ArrayLike | None = None,
     *,
     start: float | None = None,
     end: float | None = None,
     method: _Method = "linear",
     nan_policy: _NanPolicy = "raise",
+    dim: str | None = None,
 ) -> Value:
     """The peak of each curve.
 
@@ -69,14 +76,16 @@ def cmax(
     return _measure("peak", curves, times, (start, end), method, nan_policy)
 
 
+@adapted
 def cmin(
     curves: ArrayLike,
-    times: ArrayLike,
+    times: ArrayLike | None = None,
     *,
     start: float | None = None,
     end: float | None = None,
     method: _Method = "linear",
     nan_policy: _NanPolicy = "raise",
+    dim: str | None = None,
 ) -> Value:
     """The trough of each curve.
 
@@ -87,13 +96,15 @@ def cmin(
     return _measure("trough", curves, times, (start, end), method, nan_policy)
 
 
+@adapted
 def at(
     curves: ArrayLike,
-    times: ArrayLike,
-    time: ArrayLike,
+    times: ArrayLike | None = None,
+    time: ArrayLike | None = None,
     *,
     method: _Method = "linear",
     nan_policy: _NanPolicy = "raise",
+    dim: str | None = None,
 ) -> Value:
     """The value of each curve at `time`. Several times take the place of the time axis.
 
@@ -102,22 +113,24 @@ def at(
     (5.0, 4.0)
     """
     wanted = as_floats(time, "time")
-    if wanted.ndim > 1 or not wanted.size:
+    if time is None or wanted.ndim > 1 or not wanted.size:
         raise ValueError("time must be a number or a flat sequence of numbers")
     values = [_measure("last", curves, times, (t, t), method, nan_policy) for t in wanted.flat]
     return np.stack(values, axis=-1) if wanted.ndim else values[0]
 
 
+@adapted
 def time_above(
     curves: ArrayLike,
-    times: ArrayLike,
-    threshold: ArrayLike,
+    times: ArrayLike | None = None,
+    threshold: ArrayLike | None = None,
     *,
     fraction: bool = False,
     start: float | None = None,
     end: float | None = None,
     method: _Method = "linear",
     nan_policy: _NanPolicy = "raise",
+    dim: str | None = None,
 ) -> Value:
     """The time that each curve spends over `threshold`, or its `fraction` of the window.
 
@@ -132,23 +145,25 @@ def time_above(
         return time
     # Summed steps can differ from the whole in the last place, and all of the time must give 1.
     whole = _measure(
-        "time_above", np.ones(np.shape(times)), times, (start, end), method, nan_policy
+        "time_above", np.ones(np.shape(curves)[-1]), times, (start, end), method, nan_policy
     )
     if whole == 0:
         raise ValueError("a window of no length has no fractions")
     return time / whole
 
 
+@adapted
 def first_crossing(
     curves: ArrayLike,
-    times: ArrayLike,
-    threshold: ArrayLike,
+    times: ArrayLike | None = None,
+    threshold: ArrayLike | None = None,
     *,
     direction: Literal["up", "down"] = "up",
     start: float | None = None,
     end: float | None = None,
     method: _Method = "linear",
     nan_policy: _NanPolicy = "raise",
+    dim: str | None = None,
 ) -> Value:
     """The first time that each curve crosses `threshold`, or infinity if it never does.
 
@@ -168,12 +183,14 @@ def first_crossing(
 def _measure(
     measure: str,
     curves: ArrayLike,
-    times: ArrayLike,
+    times: ArrayLike | None,
     window: tuple[float | None, float | None],
     method: _Method,
     nan_policy: _NanPolicy,
-    threshold: ArrayLike = 0.0,
+    threshold: ArrayLike | None = 0.0,
 ) -> Value:
+    if times is None:
+        raise TypeError("pass times, the time of each point along the last axis of the curves")
     points, grid_times = Draws(curves, -1, "curves"), as_floats(times, "times")
     if grid_times.shape != points.draw_shape:
         raise ValueError(

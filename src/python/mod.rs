@@ -3,6 +3,7 @@
 
 mod arguments;
 mod arrays;
+mod backends;
 mod bands;
 mod columns;
 mod errors;
@@ -15,6 +16,10 @@ use pyo3::prelude::*;
 mod _core {
     use pyo3::prelude::*;
 
+    #[pymodule_export]
+    use super::backends::{
+        alone, band_probabilities, bracketed, numpy_quantiles, poorly_mixed, positions,
+    };
     #[pymodule_export]
     use super::bands::{band_ranks, max_deviation, pointwise_band, ranked_band, simultaneous_band};
     #[pymodule_export]

@@ -81,6 +81,12 @@ impl Drop for Sharing {
     }
 }
 
+/// Runs `task` without the pool, for callers that already keep every core busy.
+pub fn alone<R>(task: impl FnOnce() -> R) -> R {
+    let _sharing = Sharing(SHARING.replace(true));
+    task()
+}
+
 /// Runs `task` on every item and returns the results in order. `work` is that of all the items.
 /// Each thread lends its tasks one scratch value.
 pub(crate) fn map<I: Send + Sync, S: Default, R: Send + Sync>(

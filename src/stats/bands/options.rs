@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use crate::error::{choose, ensure};
 use crate::rank::resolves_tail;
+use crate::stats::columns::method::Arithmetic;
 use crate::stats::columns::moments::{Reading, means};
 use crate::stats::columns::quantile::{Request, answer};
 use crate::stats::columns::weighted::weighted_quantiles;
@@ -158,7 +159,9 @@ impl<'a> BandOptions<'a> {
                     probabilities: &[0.5],
                     method,
                 });
-                let [low, high] = answer(draws, middle)?.0.map(|values| values.into_f64());
+                let [low, high] = answer(draws, middle, Arithmetic::Double)?
+                    .0
+                    .map(|values| values.into_f64());
                 let between = |(low, high): (f64, f64)| {
                     if low == high {
                         low
@@ -169,7 +172,7 @@ impl<'a> BandOptions<'a> {
                 low.into_iter().zip(high).map(between).collect()
             }
             (Center::Median, None) => {
-                let ([medians], _) = answer(draws, [Request::median_if(true)])?;
+                let ([medians], _) = answer(draws, [Request::median_if(true)], Arithmetic::Double)?;
                 medians.into_f64()
             }
         })

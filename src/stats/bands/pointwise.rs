@@ -1,6 +1,7 @@
 //! Bands that hold at each time separately.
 
 use crate::runtime::memory;
+use crate::stats::columns::method::Arithmetic;
 use crate::stats::columns::quantile::{Request, answer};
 use crate::stats::columns::weighted::weighted_quantiles;
 use crate::{BandOptions, Center, Draws, Element, Method, NanPolicy, Result, Values};
@@ -45,7 +46,7 @@ pub fn pointwise_band<T: Element>(
                 },
                 Request::median_if(with_median),
             ];
-            let ([limits, median], n) = answer(draws, requests)?;
+            let ([limits, median], n) = answer(draws, requests, Arithmetic::Double)?;
             (limits, median.into_f64(), n)
         }
     };

@@ -7,8 +7,8 @@ use crate::{Element, Error, Result, nearest_rank};
 
 /// A definition of the sample quantile.
 ///
-/// All but `NearestRank` go by NumPy's names and round as NumPy does. The first nine of those are
-/// types 1 to 9 of Hyndman and Fan (1996).
+/// All but `NearestRank` and `Median` go by NumPy's names and round as NumPy does. The first nine of
+/// those are types 1 to 9 of Hyndman and Fan (1996).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[expect(missing_docs, reason = "the names are the documentation")]
 pub enum Method {
@@ -27,6 +27,8 @@ pub enum Method {
     Higher,
     Midpoint,
     Nearest,
+    /// The mean of the middle two, whatever the probability.
+    Median,
 }
 
 impl FromStr for Method {
@@ -93,22 +95,57 @@ impl Method {
             Self::Lower => linear.floor(),
             Self::Higher => linear.ceil(),
             Self::Midpoint => (linear.floor() + linear.ceil()) / 2.0,
+            Self::Median => (size - 1.0) / 2.0,
             Self::Nearest => linear.round_ties_even(),
         };
         position.clamp(0.0, size - 1.0)
     }
 }
 
-/// The value `fraction` of the way from `low` to `high`. Between opposite infinities it is NaN.
-pub(crate) fn interpolate<T: Element>(low: T, high: T, fraction: f64) -> f64 {
-    let (start, end, distance) = (low.to_f64(), high.to_f64(), high.minus(low));
-    if fraction == 0.0 || low == high {
-        start
-    } else if !distance.is_finite() {
-        start * (1.0 - fraction) + end * fraction
-    } else if fraction < 0.5 {
-        start + distance * fraction
-    } else {
-        end - distance * (1.0 - fraction)
+/// The precision in which two draws are interpolated.
+#[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(
+    not(feature = "python"),
+    expect(dead_code, reason = "they imitate NumPy")
+)]
+pub(crate) enum Arithmetic {
+    Double,
+    /// Their difference is rounded to `f32`.
+    SingleDifference,
+    /// Every step is.
+    Single,
+}
+
+impl Method {
+    /// The value `fraction` of the way from `low` to `high`. Between opposite infinities it is NaN.
+    pub(crate) fn interpolate<T: Element>(
+        self,
+        [low, high]: [T; 2],
+        fraction: f64,
+        arithmetic: Arithmetic,
+    ) -> f64 {
+        let single = |value: f64| f64::from(value as f32);
+        let rounded = |value| {
+            if arithmetic == Arithmetic::Single {
+                single(value)
+            } else {
+                value
+            }
+        };
+        let (start, end, mut distance) = (low.to_f64(), high.to_f64(), high.minus(low));
+        if arithmetic != Arithmetic::Double {
+            distance = single(distance);
+        }
+        if fraction == 0.0 || low == high {
+            start
+        } else if self == Self::Median {
+            start.midpoint(end)
+        } else if !distance.is_finite() {
+            start * (1.0 - fraction) + end * fraction
+        } else if fraction < 0.5 {
+            start + rounded(distance * rounded(fraction))
+        } else {
+            end - rounded(distance * rounded(1.0 - fraction))
+        }
     }
 }

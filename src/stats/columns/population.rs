@@ -3,6 +3,7 @@
 use super::moments::{Reading, means};
 use super::quantile::{Request, answer, require_probabilities};
 use crate::runtime::memory;
+use crate::stats::columns::method::Arithmetic;
 use crate::{Draws, Element, Method, NanPolicy, Result};
 
 /// One number from the values of a column.
@@ -46,6 +47,7 @@ pub fn column_statistics<T: Element>(
                 },
                 median,
             ],
+            Arithmetic::Double,
         )?;
         nan_policy.permit_counts(draws, &valid)?;
         [quantiles, medians] = found.map(|values| values.into_f64());

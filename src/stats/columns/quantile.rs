@@ -1,6 +1,6 @@
 //! Quantiles of each column.
 
-use super::method::interpolate;
+use super::method::Arithmetic;
 use super::weighted::weighted_quantiles;
 use crate::error::ensure;
 use crate::layout::transposed;
@@ -18,6 +18,23 @@ pub enum Values<T> {
 }
 
 impl<T: Element> Values<T> {
+    /// Gives NaN to each column with fewer than `rows` values that are `valid`.
+    pub(crate) fn propagate(&mut self, valid: &[usize], rows: usize) {
+        fn spoil<T: Element>(values: &mut [T], valid: &[usize], rows: usize) {
+            for (value, _) in values
+                .iter_mut()
+                .zip(valid.iter().cycle())
+                .filter(|it| *it.1 < rows)
+            {
+                *value = T::NAN.unwrap_or(*value);
+            }
+        }
+        match self {
+            Self::Selected(values) => spoil(values, valid, rows),
+            Self::Interpolated(values) => spoil(values, valid, rows),
+        }
+    }
+
     /// The values as `f64`.
     pub fn into_f64(self) -> Vec<f64> {
         match self {
@@ -39,7 +56,7 @@ impl Request<'_> {
     pub fn median_if(wanted: bool) -> Self {
         Self {
             probabilities: if wanted { &[0.5] } else { &[] },
-            method: Method::Linear,
+            method: Method::Median,
         }
     }
 
@@ -78,22 +95,14 @@ pub fn quantiles<T: Element>(
                 probabilities,
                 method,
             }],
+            Arithmetic::Double,
         )?,
     };
-    match (nan_policy, &mut values) {
-        (Some(policy), _) => policy.permit_counts(draws, &valid)?,
-        (None, Values::Selected(values)) => propagate(values, &valid, draws.rows()),
-        (None, Values::Interpolated(values)) => propagate(values, &valid, draws.rows()),
+    match nan_policy {
+        Some(policy) => policy.permit_counts(draws, &valid)?,
+        None => values.propagate(&valid, draws.rows()),
     }
     Ok(values)
-}
-
-fn propagate<T: Element>(values: &mut [T], valid: &[usize], rows: usize) {
-    for (value, &valid) in values.iter_mut().zip(valid.iter().cycle()) {
-        if valid < rows {
-            *value = T::NAN.unwrap_or(*value);
-        }
-    }
 }
 
 pub(crate) fn require_probabilities(probabilities: &[f64]) -> Result<()> {
@@ -146,6 +155,7 @@ pub fn extremes<T: Element>(draws: &Draws<'_, T>, low: usize, high: usize) -> Re
 pub(crate) fn answer<T: Element, const N: usize>(
     draws: &Draws<'_, T>,
     requests: [Request<'_>; N],
+    arithmetic: Arithmetic,
 ) -> Result<([Values<T>; N], Vec<usize>)> {
     draws.require_values()?;
     let selection = select(draws, &|n, ranks| {
@@ -180,7 +190,11 @@ pub(crate) fn answer<T: Element, const N: usize>(
                         } else {
                             fraction(n)
                         };
-                        interpolate(ranks[next], ranks[next + 1], fraction)
+                        request.method.interpolate(
+                            [ranks[next], ranks[next + 1]],
+                            fraction,
+                            arithmetic,
+                        )
                     }));
                 }
             }

@@ -1,0 +1,152 @@
+"""Dask arrays, chunked along any axis, against the same arrays in memory."""
+
+import os
+
+import dask
+import dask.array as da
+import numpy as np
+import pytest
+import strategies
+from distributed import Client, LocalCluster
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+
+import drawband as db
+
+pytestmark = pytest.mark.filterwarnings(
+    "ignore::drawband.FewDrawsWarning", "ignore::drawband.MixingWarning"
+)
+fewer = settings(max_examples=settings().max_examples // 3)
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _in_this_thread():
+    with dask.config.set(scheduler="synchronous"):
+        yield
+
+
+@st.composite
+def chunked(draw, dtypes=("f8", "f4", "i8", "u1"), specials=(np.nan, np.inf)):
+    x, axis = draw(
+        strategies.draws(list(dtypes), specials, (1, 2, 5, 9, 40)).filter(
+            lambda it: it[0].size < 1500
+        )
+    )
+    sizes = [-(-size // draw(st.integers(1, 3))) for size in x.shape]
+    assume(not np.isnan(x).all(axis=axis).any())
+    return x, da.from_array(x, sizes), axis
+
+
+def test_chunking_does_not_change_the_answer():
+    assert (
+        db.quantile(da.from_array(np.array([1, 2, 3, 4, 100, 200]), 2), 0.75, method="linear") == 76
+    )
+
+
+@fewer
+@given(
+    chunked(), strategies.LEVELS, st.sampled_from(["nearest_rank", "linear", "higher", "midpoint"])
+)
+def test_counts_and_order_statistics_are_exact(case, level, method):
+    x, array, axis = case
+    options = {"axis": axis, "nan_policy": "omit"}
+    lower = np.reshape([0, 1], (2, *[1] * (x.ndim - np.size(axis))))
+    assert_array_equal(
+        *(db.target_probability(it, lower, 2, **options).counts for it in (array, x))
+    )
+    for policy in ("omit", "propagate"):
+        found, expected = (
+            db.quantile(it, [0, level], axis=axis, method=method, nan_policy=policy)
+            for it in (array, x)
+        )
+        assert_array_equal(found, expected, strict=True)
+    assert db.pointwise_band(array, level, method=method, **options) == db.pointwise_band(
+        x, level, method=method, **options
+    )
+
+
+@fewer
+@given(
+    chunked(("f8", "f4"), (np.nan,)),
+    strategies.LEVELS,
+    st.sampled_from([{}, {"center": "median", "scale": "mad"}]),
+)
+def test_simultaneous_bands_agree(case, level, options):
+    x, array, axis = case
+    options = options | {"axis": axis, "nan_policy": "omit"}
+    try:
+        expected = db.simultaneous_band(x, level, **options)
+    except ValueError:
+        assume(False)
+    found = db.simultaneous_band(array, level, **options)
+    for name in ("lower", "upper", "center", "scale", "max_deviations", "n_omitted"):
+        assert_allclose(getattr(found, name), getattr(expected, name), rtol=1e-10, atol=1e-10)
+    assert found.coverage(x.astype(float), axis=axis, nan_policy="omit") >= level - 1e-12
+
+
+def test_one_pass_for_mixed_draws_and_a_sure_way_for_sorted_ones(rng):
+    x, reads = rng.normal(size=(30_000, 3)), []
+
+    def counted(block):
+        reads.append(block.size)
+        return block
+
+    for values, passes in ((x, 1.2), (np.sort(x, axis=0), 3.2)):
+        array = da.from_array(values, (3000, 2)).map_blocks(counted, meta=x[:0])
+        reads.clear()
+        assert db.pointwise_band(array, [0.5, 0.95]) == db.pointwise_band(values, [0.5, 0.95])
+        assert sum(reads) <= passes * x.size
+    assert_allclose(db.pointwise_band(array, center="mean").center, x.mean(axis=0), atol=1e-15)
+
+
+def test_population_summaries_with_every_axis_chunked(rng):
+    x, summaries = rng.lognormal(size=(30, 41, 5)), ["mean", "geometric_mean", "median", 0.9]
+    array = da.from_array(x, (7, 10, 2))
+    assert_array_equal(db.population_curves(array, summaries), db.population_curves(x, summaries))
+    assert db.prediction_band(array) == db.prediction_band(x)
+
+
+def test_a_nan_is_named_by_its_chunk():
+    x = np.ones((10, 2))
+    x[7, 1] = np.nan
+    for call in (db.target_probability, db.pointwise_band, db.simultaneous_band):
+        with pytest.raises(ValueError, match=r"starts at \(5, 0\): 1 value is NaN.*\(2, 1\)"):
+            call(da.from_array(x, (5, 2)))
+
+
+@pytest.mark.filterwarnings(
+    "ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning"
+)
+def test_a_cluster_that_loses_a_worker(tmp_path):
+    marker = tmp_path / "died"
+    array = da.random.default_rng(1).lognormal(size=(400_000, 24), chunks=(50_000, 24))
+    x = array.compute()
+
+    def die_once(block, block_id=None):
+        if block_id[0] == 4 and not marker.exists():
+            marker.touch()
+            os._exit(1)
+        return block
+
+    def own_threads():
+        tasks = "/proc/self/task"
+        names = [open(f"{tasks}/{task}/comm").read() for task in os.listdir(tasks)]  # noqa: SIM115
+        return sum(name.startswith("drawband") for name in names)
+
+    local = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": str(tmp_path)}
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster,
+        Client(cluster) as client,
+    ):
+        with dask.config.set(scheduler=client):
+            assert db.pointwise_band(array.map_blocks(die_once, meta=x[:0])) == db.pointwise_band(x)
+            assert marker.exists()
+            assert_array_equal(
+                db.target_probability(array, 1, 2).counts, db.target_probability(x, 1, 2).counts
+            )
+            assert_allclose(
+                db.simultaneous_band(array).upper, db.simultaneous_band(x).upper, rtol=1e-12
+            )
+        if os.path.exists("/proc/self/task"):
+            assert set(client.run(own_threads).values()) == {0}
