@@ -1,6 +1,6 @@
 """The rest of the library, each beside the plain NumPy or SciPy recipe for the same answer."""
 
-import warnings
+from functools import partial
 
 import numpy as np
 from arviz_stats.base import array_stats
@@ -15,19 +15,18 @@ CURVES = [(1000, 97), (20_011, 193)]
 SUBJECTS = [(100, 203, 25), (500, 1000, 48)]
 
 
-def case(*shapes):
+def case(*shapes, goals=None):
     """Registers a function that gives the data, drawband's call and the recipe."""
 
     def register(function):
-        def build(rng, shape):
+        def build(shape, rng):
             data, ours, recipe = function(rng, shape)
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                assert_allclose(ours(), recipe(), rtol=1e-6, atol=1e-12)
-            return Contest(ours, {"recipe": recipe}, data)
+            assert_allclose(ours(), recipe(), rtol=1e-6, atol=1e-12)
+            name = f"{function.__name__}: {' x '.join(f'{size:,}' for size in shape)}"
+            (peer, *_), wanted = goals or ["recipe"], goals or {"recipe": 3, "reads": 1.25}
+            return Contest(name, ours, {peer: recipe}, data, wanted, one_goal_is_enough=True)
 
-        build.__name__ = function.__name__
-        ALL.append((build, shapes))
+        ALL.extend(partial(build, shape) for shape in shapes)
         return function
 
     return register
@@ -48,7 +47,7 @@ def limits(band):
     return band.lower, band.upper
 
 
-@case((4, 1000, 500))
+@case((4, 1000, 500), goals={"ArviZ": 100})
 def indicator_mcse(rng, shape):
     x = chains(rng, shape)
     return (
@@ -58,7 +57,7 @@ def indicator_mcse(rng, shape):
     )
 
 
-@case((4, 1000, 100))
+@case((4, 1000, 100), goals={"ArviZ": 3})
 def quantile_se(rng, shape):
     x = chains(rng, shape)
     return (

@@ -39,7 +39,7 @@ def exact_probability(
     >>> db.exact_probability(db.Normal([12, 15], sd=3), 10, 20).round(4)
     array([0.7437, 0.9044])
     """
-    return _probability(distribution, Target(lower, upper, closed))
+    return _probability(distribution, Target(lower, upper, closed, True))
 
 
 def _probability(distribution: Any, target: Target) -> Value:

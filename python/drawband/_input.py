@@ -127,6 +127,8 @@ def require_option(name: str, value: object, options: tuple[str, ...]) -> None:
 
 
 def broadcast_shapes(**shapes: Shape) -> Shape:
+    if len(distinct := set(shapes.values()) - {()}) < 2:
+        return distinct.pop() if distinct else ()
     try:
         return np.broadcast_shapes(*shapes.values())
     except ValueError:

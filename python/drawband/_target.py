@@ -15,13 +15,15 @@ _HALF = np.dtype(np.float16)
 
 
 class Target:
-    """Limits as private copies: None, Python numbers, or 64-bit arrays."""
+    """Limits as None, Python numbers or 64-bit arrays. Unless `borrowed`, they are copies."""
 
     __slots__ = ("closed", "lower", "shape", "upper")
 
-    def __init__(self, lower: object, upper: object, closed: Closed) -> None:
-        self.lower = low = _as_limit(lower, "lower")
-        self.upper = high = _as_limit(upper, "upper")
+    def __init__(
+        self, lower: object, upper: object, closed: Closed, borrowed: bool = False
+    ) -> None:
+        self.lower = low = _as_limit(lower, "lower", borrowed)
+        self.upper = high = _as_limit(upper, "upper", borrowed)
         self.closed = closed
         self.shape: Shape = ()
         if type(low) is np.ndarray or type(high) is np.ndarray:
@@ -95,7 +97,7 @@ def _shape(limit: Limit) -> Shape:
     return limit.shape if isinstance(limit, np.ndarray) else ()
 
 
-def _as_limit(limit: Any, name: str) -> Any:
+def _as_limit(limit: Any, name: str, borrowed: bool = False) -> Any:
     if limit is None or type(limit) is float:
         return limit
     if type(limit) is int:
@@ -103,7 +105,8 @@ def _as_limit(limit: Any, name: str) -> Any:
             return limit
         raise ValueError(f"{name} is an integer of over 127 bits; pass a float")
     array = as_real(limit, name)
-    array = array.astype(np.float64) if array.dtype.kind == "f" else np.array(widened(array, name))
+    array = array.astype(np.float64, copy=False) if array.dtype.kind == "f" else array
+    array = widened(array, name) if borrowed else np.array(widened(array, name))
     return array if array.ndim else array.item()
 
 

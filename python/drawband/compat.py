@@ -176,7 +176,7 @@ def _quantiles(
         type(out) is not np.ndarray or (out.shape, out.dtype) != (shape, found.dtype)
     ):
         return None
-    if empty and omit:
+    for _ in range(empty * omit):
         warnings.warn("All-NaN slice encountered", RuntimeWarning, stacklevel=4)
     if out is None:
         return found.reshape(shape) if shape else found[0]

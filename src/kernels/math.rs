@@ -7,6 +7,7 @@ use std::f64::consts::{LOG2_E, SQRT_2};
 use fearless_simd::{dispatch, f64x8, prelude::*};
 
 use super::tile::{Tile, covering, load};
+use super::{ahead, prefetch};
 use crate::Element;
 use crate::runtime::memory::Scratch;
 use crate::runtime::simd::level;
@@ -66,20 +67,40 @@ fn power_of_two<S: Simd, V: Doubles<S>>(exponent: V) -> V {
     V::from_bits((exponent + (ROUNDER + 1023.0)).to_bits() << 52)
 }
 
-/// A positive finite number as a mantissa in [1, 2) and an exponent.
+/// A positive finite number as an exponent and a mantissa from `least`, at most 1, up to twice that.
 #[inline(always)]
-fn decompose<S: Simd, V: Doubles<S>>(x: V) -> (V, V) {
-    let (tiny, zero) = (x.simd_lt(f64::MIN_POSITIVE), V::splat(x.token(), 0.0));
-    let bits = tiny.select(x * (1u64 << 54) as f64, x).to_bits();
-    let mantissa = V::from_bits((bits & ((1 << 52) - 1)) | 1f64.to_bits());
-    let exponent = V::from_bits((bits >> 52) | ROUNDER.to_bits()) - (ROUNDER + 1023.0);
-    (mantissa, exponent - tiny.select(zero + 54.0, zero))
+fn decompose<S: Simd, V: Doubles<S>>(mut x: V, least: f64) -> (V, V) {
+    let (tiny, mut bias) = (
+        x.simd_lt(f64::MIN_POSITIVE),
+        V::splat(x.token(), ROUNDER + 1023.0),
+    );
+    if tiny.any_true() {
+        (x, bias) = (
+            tiny.select(x * (1u64 << 54) as f64, x),
+            tiny.select(bias + 54.0, bias),
+        );
+    }
+    let bits = x.to_bits() + (1f64.to_bits() - least.to_bits());
+    let mantissa = V::from_bits((bits & ((1 << 52) - 1)) + least.to_bits());
+    (
+        mantissa,
+        V::from_bits((bits >> 52) | ROUNDER.to_bits()) - bias,
+    )
 }
 
 /// ln(a / b) for positive finite numbers. The quotient is never formed, so it cannot overflow,
 /// and its rounding cannot swamp a result near 0.
 #[inline(always)]
 pub(super) fn ln_ratio<S: Simd, V: Doubles<S>>(a: V, b: V) -> V {
+    let ((a, above), (b, below)) = (decompose(a, 1.0), decompose(b, 1.0));
+    let (large, small) = (a.simd_gt(b * SQRT_2), b.simd_gt(a * SQRT_2));
+    let exponent = small.select(above - 1.0, above) - large.select(below - 1.0, below);
+    ln_of_parts(small.select(a + a, a), large.select(b + b, b), exponent)
+}
+
+/// ln(2^`exponent` a / b), where a and b are within a factor of the root of 2.
+#[inline(always)]
+fn ln_of_parts<S: Simd, V: Doubles<S>>(a: V, b: V, exponent: V) -> V {
     /// 2 / (2n + 3)
     const SERIES: [f64; 12] = {
         let (mut terms, mut n) = ([0.0; 12], 0);
@@ -89,10 +110,6 @@ pub(super) fn ln_ratio<S: Simd, V: Doubles<S>>(a: V, b: V) -> V {
         }
         terms
     };
-    let ((a, above), (b, below)) = (decompose(a), decompose(b));
-    let (large, small) = (a.simd_gt(b * SQRT_2), b.simd_gt(a * SQRT_2));
-    let exponent = small.select(above - 1.0, above) - large.select(below - 1.0, below);
-    let (a, b) = (small.select(a + a, a), large.select(b + b, b));
     // ln(a / b) = 2 atanh(s), and the difference is exact.
     let s = (a - b) / (a + b);
     let small_terms = s * (s * s) * polynomial(s * s, &SERIES) + exponent * LN_2.1;
@@ -103,8 +120,9 @@ pub(super) fn ln_ratio<S: Simd, V: Doubles<S>>(a: V, b: V) -> V {
 /// from spoiling a sum. Infinity and NaN stay as they are, and no value may be negative.
 #[inline(always)]
 fn ln<S: Simd, V: Doubles<S>>(x: V) -> V {
-    let ordinary = x.simd_gt(0.0) & x.simd_lt(f64::INFINITY);
-    ordinary.select(ln_ratio(x, V::splat(x.token(), 1.0)), x)
+    let one = V::splat(x.token(), 1.0);
+    let (mantissa, exponent) = decompose(x, SQRT_2 / 2.0);
+    (x.simd_gt(0.0) & x.simd_lt(f64::INFINITY)).select(ln_of_parts(mantissa, one, exponent), x)
 }
 
 /// [`ln`] of one value.
@@ -124,11 +142,17 @@ pub(crate) fn logarithms<'a, T: Element>(
     #[inline(always)]
     fn all<T: Element, S: Simd>(simd: S, tile: Tile<'_, T>, to: &mut [f64], stride: usize) {
         for (line, to) in to.chunks_exact_mut(stride).enumerate() {
-            for first in covering(tile.width(), 8) {
-                let values: f64x8<S> = match tile.width() < 8 {
-                    true => load::<S, _, T, true>(simd, tile.line(line), first, T::to_f64),
-                    false => load::<S, _, T, false>(simd, tile.line(line), first, T::to_f64),
-                };
+            let values = tile.line(line);
+            if values.len() < 8 {
+                ln(load::<S, f64x8<S>, T, true>(simd, values, 0, T::to_f64)).store_slice(to);
+                continue;
+            }
+            for first in covering(values.len(), 8) {
+                prefetch(
+                    values,
+                    first as isize + ahead(tile.stride(), size_of::<T>()),
+                );
+                let values = load::<S, f64x8<S>, T, false>(simd, values, first, T::to_f64);
                 ln(values).store_slice(&mut to[first..first + 8]);
             }
         }

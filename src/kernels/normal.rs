@@ -9,7 +9,7 @@ use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_SQRT_PI};
 use fearless_simd::{dispatch, f64x8, prelude::*};
 
 use super::math::{exp, ln_ratio, polynomial};
-use super::tile::{covering, load};
+use super::tile::covering;
 use crate::runtime::simd::level;
 
 /// Intervals under this many SDs wide are integrated. On wider ones the two tails differ enough,
@@ -70,19 +70,24 @@ fn fill<S: Simd, const LOG: bool>(simd: S, intervals: Intervals<'_>, results: &m
         intervals.lower,
         intervals.upper,
     ];
-    for first in covering(len, lanes) {
-        let mut vectors = [f64x8::<S>::splat(simd, 0.0); 4];
+    // Too few intervals for a vector are padded, so that the loop has no choices to make.
+    let (mut padded, mut spare) = ([[1.0; 8]; 4], [0.0; 8]);
+    for (padded, values) in padded.iter_mut().zip(inputs).filter(|_| len < lanes) {
+        padded[..len].copy_from_slice(&values[..len]);
+    }
+    let (inputs, to) = match len < lanes {
+        true => (padded.each_ref().map(|values| &values[..]), &mut spare[..]),
+        false => (inputs, &mut *results),
+    };
+    for first in covering(to.len(), lanes) {
+        let mut vectors = [f64x8::splat(simd, 0.0); 4];
         for (vector, values) in vectors.iter_mut().zip(inputs) {
-            *vector = match len < lanes {
-                true => load::<S, _, f64, true>(simd, &values[..len], 0, |value| value),
-                false => f64x8::<S>::from_slice(simd, &values[first..first + lanes]),
-            };
+            *vector = f64x8::from_slice(simd, &values[first..first + lanes]);
         }
-        let found = probability::<S, LOG>(vectors);
-        match len < lanes {
-            true => results.copy_from_slice(&found.as_slice()[..len]),
-            false => found.store_slice(&mut results[first..first + lanes]),
-        }
+        probability::<S, LOG>(vectors).store_slice(&mut to[first..first + lanes]);
+    }
+    if len < lanes {
+        results.copy_from_slice(&spare[..len]);
     }
 }
 
@@ -119,6 +124,10 @@ fn distance<S: Simd, const LOG: bool>(from: f64x8<S>, to: f64x8<S>, sd: f64x8<S>
 /// The standard normal probability above `z`, which is not negative.
 #[inline(always)]
 fn tail<S: Simd>(z: f64x8<S>) -> f64x8<S> {
+    // One-sided targets are common, and their other tail is plainly 0.
+    if z.simd_ge(FAR).all_true() {
+        return f64x8::splat(z.token(), 0.0);
+    }
     let z = z.min(FAR);
     let inverse = (z + 5.0).recip();
     let u = z * inverse;

@@ -10,7 +10,7 @@ use crate::stats::columns::method::Arithmetic;
 use crate::stats::columns::quantile::{Request, answer};
 use crate::{Estimate, Method};
 
-/// Quantiles with the bits that NumPy gives, and whether any column is NaN alone. `scalar` says
+/// Quantiles with the bits that NumPy gives, and how many columns are NaN alone. `scalar` says
 /// that `q` was a Python number, which makes NumPy interpolate float32 in float32.
 #[pyfunction]
 pub(super) fn numpy_quantiles<'py>(
@@ -20,7 +20,7 @@ pub(super) fn numpy_quantiles<'py>(
     method: Option<&str>,
     omit: bool,
     scalar: bool,
-) -> PyResult<(Object<'py>, bool)> {
+) -> PyResult<(Object<'py>, usize)> {
     use numpy::prelude::*;
     let (py, method) = (values.py(), method.map_or(Ok(Method::Median), str::parse)?);
     let arithmetic = match (values.dtype().itemsize(), scalar) {
@@ -42,7 +42,7 @@ pub(super) fn numpy_quantiles<'py>(
         if !omit {
             found.propagate(&valid, draws.rows());
         }
-        Ok((quantile_array(py, found), valid.contains(&0)))
+        Ok((quantile_array(py, found), valid.iter().filter(|&&valid| valid == 0).count()))
     })
 }
 

@@ -4,8 +4,8 @@ use crate::kernels::lanes::Lanes;
 use crate::{Draws, Element};
 
 /// A gap costs two comparisons a value, which dropping a smaller share does not repay.
-const MIN_GAP: f64 = 0.03;
-const MAX_SPANS: usize = 3;
+const MIN_GAP: f64 = 0.04;
+const MAX_SPANS: usize = 4;
 /// Each span can have a run of ties on either side.
 pub(super) const MAX_GAPS: usize = 2 * MAX_SPANS + 1;
 /// If a larger share than this is kept, selecting from everything is as quick.
@@ -61,6 +61,11 @@ pub(super) struct Gaps<T> {
 impl<T: Element> Gaps<T> {
     pub fn as_slice(&self) -> &[Gap<T>] {
         &self.all[..self.len]
+    }
+
+    /// Whether one gap starts at the lowest value and another ends at the highest.
+    pub fn reach_both_ends(&self) -> bool {
+        matches!(self.as_slice(), [low, .., high] if low.first == T::LOWEST && high.last == T::HIGHEST)
     }
 
     /// Adds a gap unless it is empty or does not lie above the others.

@@ -5,6 +5,7 @@
 
 use crate::Element;
 use crate::kernels::partition::{Spill, partition};
+use crate::runtime::threads;
 
 /// Lists this short are sorted.
 const SHORT: usize = 24;
@@ -14,6 +15,23 @@ const PASSES: usize = 6;
 /// Reorders `values` so that each of `ranks`, which ascend, holds the value that a sort would put
 /// there. `ranks` is overwritten.
 pub(super) fn quickselect<T: Element>(values: &mut [T], ranks: &mut [usize], spill: &mut Spill<T>) {
+    let work = values.len() * ranks.len().min(8);
+    if ranks.len() >= 4 && threads::threads_for(work / 4) > 1 {
+        // One cut near the middle rank gives two threads about equal work.
+        let pivot = pivot(values, ranks[ranks.len() / 2]);
+        let low = partition(values, pivot, spill);
+        let (front_ranks, back_ranks) =
+            ranks.split_at_mut(ranks.partition_point(|&rank| rank < low));
+        back_ranks.iter_mut().for_each(|rank| *rank -= low);
+        let sides = <[_; 2]>::from(values.split_at_mut(low))
+            .into_iter()
+            .zip([front_ranks, back_ranks]);
+        let _ = threads::map(sides.collect(), work, |spill, (values, ranks)| {
+            threads::alone(|| quickselect(values, ranks, spill));
+            Ok(())
+        });
+        return;
+    }
     let mut budget = values.len() * PASSES * (ranks.len().max(1).ilog2() as usize + 1);
     select_within(values, ranks, spill, &mut budget);
 }

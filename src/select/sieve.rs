@@ -50,10 +50,16 @@ pub(super) fn sieve<T: Element>(
         let kept = memory::with_capacity(room)?;
         columns.push(Sieved { gaps, kept });
     }
-    let passes = gaps.iter().map(|gaps| gaps.len).max().unwrap_or(0).max(1);
+    // The gaps at the two ends each need one comparison, so they can share the first pass.
+    let outer = usize::from(gaps.iter().all(Gaps::reach_both_ends));
+    let passes = (gaps.iter().map(|gaps| gaps.len).max().unwrap_or(0) - outer).max(1);
     let pairs = (0..passes * gaps.len()).map(|cell| {
-        let gap = gaps[cell % gaps.len()].all[cell / gaps.len()];
-        (gap.first, gap.last)
+        let (Gaps { all, len }, pass) = (&gaps[cell % gaps.len()], cell / gaps.len());
+        match pass {
+            0 if outer == 1 => (all[len - 1].first, all[0].last),
+            _ if pass + outer < *len => (all[pass].first, all[pass].last),
+            _ => (T::HIGHEST, T::LOWEST),
+        }
     });
     let thresholds = Thresholds::new(pairs, block.items.clone())?;
     let mut dropped = Vec::new();
@@ -65,7 +71,10 @@ pub(super) fn sieve<T: Element>(
             dropped.resize(patch.at_least.len(), 0);
         }
         with_best_instructions!({
-            count(patch, columns, &mut dropped);
+            match outer == 1 && patch.pass == 0 {
+                true => count::<T, true>(patch, columns, &mut dropped),
+                false => count::<T, false>(patch, columns, &mut dropped),
+            }
             match patch.pass + 1 == passes {
                 true => keep(patch, columns, &dropped),
                 false => Ok(()),
@@ -76,15 +85,28 @@ pub(super) fn sieve<T: Element>(
 }
 
 #[inline(always)]
-fn count<T: Element>(patch: &Patch<'_, T>, columns: &mut [Sieved<T>], dropped: &mut [u64]) {
+fn count<T: Element, const OUTER: bool>(
+    patch: &Patch<'_, T>,
+    columns: &mut [Sieved<T>],
+    dropped: &mut [u64],
+) {
     let mut words = dropped.iter_mut().zip(patch.at_least).zip(patch.at_most);
-    for column in columns {
-        let mut count = 0;
-        for ((dropped, at_least), at_most) in words.by_ref().take(patch.words) {
-            *dropped |= at_least & at_most;
-            count += (at_least & at_most).count_ones() as usize;
+    for Sieved { gaps, .. } in columns {
+        let (mut count, mut highest) = (0, 0);
+        for ((dropped, &at_least), &at_most) in words.by_ref().take(patch.words) {
+            let (inside, over) = if OUTER {
+                (at_most, at_least)
+            } else {
+                (at_least & at_most, 0)
+            };
+            *dropped |= inside | over;
+            count += inside.count_ones() as usize;
+            highest += over.count_ones() as usize;
         }
-        column.gaps.all[patch.pass].dropped += count;
+        gaps.all[patch.pass].dropped += count;
+        if OUTER {
+            gaps.all[gaps.len - 1].dropped += highest;
+        }
     }
 }
 

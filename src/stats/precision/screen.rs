@@ -113,12 +113,10 @@ impl Sink for Screen {
         for (sum, more) in self.blocks.iter_mut().zip(next.blocks) {
             *sum += more;
         }
-        match (&mut self.ends, next.ends) {
-            (Some([_, last]), Some([first, new_last])) => {
-                self.pairs += usize::from(*last & first);
-                *last = new_last;
-            }
-            (ends, next) => *ends = ends.or(next),
+        if let Some([first, last]) = next.ends {
+            let [start, before] = self.ends.unwrap_or([first, false]);
+            self.pairs += usize::from(before & first);
+            self.ends = Some([start, last]);
         }
     }
 }

@@ -11,6 +11,9 @@ use crate::runtime::{memory, threads};
 use crate::stats::precision::word::{Sink, Word};
 use crate::{Draws, Element, Result, Target};
 
+/// Whole curves are classified this many words of draws at a time.
+const SLAB_WORDS: usize = 32;
+
 /// A target as thresholds for draws of one type.
 ///
 /// The limits come in passes, each with one pair for each column. A result is for `span`
@@ -78,11 +81,7 @@ impl<T: Element> Indicator<T> {
     #[inline(always)]
     fn words(&self, patch: &Patch<'_, T>, column: usize) -> impl Iterator<Item = Word> + Clone {
         let bounds = &self.bounds[patch.pass * self.columns + patch.columns.start + column];
-        let (is_below, is_above) = match (bounds.first, bounds.last) {
-            (Some(first), Some(last)) if first <= last => (0, 0),
-            (Some(_), _) => (0, !0),
-            (None, _) => (!0, 0),
-        };
+        let empty = emptiness(bounds);
         let (words, mut left) = (
             column * patch.words..(column + 1) * patch.words,
             patch.rows.len(),
@@ -90,15 +89,10 @@ impl<T: Element> Indicator<T> {
         let words = patch.at_least[words.clone()]
             .iter()
             .zip(&patch.at_most[words]);
-        words.map(move |(at_least, at_most)| {
+        words.map(move |(&at_least, &at_most)| {
             let len = left.min(WORD);
             left -= len;
-            Word {
-                below: at_most & (!at_least | is_below),
-                within: at_least & at_most & !(is_below | is_above),
-                above: at_least & (!at_most | is_above),
-                len,
-            }
+            word(at_least, at_most, empty, len)
         })
     }
 
@@ -171,8 +165,17 @@ impl<T: Element> Indicator<T> {
 
     #[inline(always)]
     fn feed<K: Sink>(&self, patch: &Patch<'_, T>, sinks: &mut [K]) {
-        for (column, sink) in sinks[..patch.columns.len()].iter_mut().enumerate() {
-            sink.extend(self.words(patch, column));
+        let sinks = sinks[..patch.columns.len()].iter_mut().enumerate();
+        if patch.words > 1 {
+            for (column, sink) in sinks {
+                sink.extend(self.words(patch, column));
+            }
+            return;
+        }
+        let bounds = &self.bounds[patch.pass * self.columns + patch.columns.start..];
+        let sides = patch.at_least.iter().zip(patch.at_most).zip(bounds);
+        for ((_, sink), ((&at_least, &at_most), bounds)) in sinks.zip(sides) {
+            sink.push(word(at_least, at_most, emptiness(bounds), patch.rows.len()));
         }
     }
 
@@ -199,5 +202,22 @@ impl<T: Element> Indicator<T> {
     }
 }
 
-/// Whole curves are classified this many words of draws at a time.
-const SLAB_WORDS: usize = 32;
+/// For a target that holds no value: all ones if its stand-in is really below, or really above.
+#[inline(always)]
+fn emptiness<T: Element>(bounds: &Bounds<T>) -> (u64, u64) {
+    match (bounds.first, bounds.last) {
+        (Some(first), Some(last)) if first <= last => (0, 0),
+        (Some(_), _) => (0, !0),
+        (None, _) => (!0, 0),
+    }
+}
+
+#[inline(always)]
+fn word(at_least: u64, at_most: u64, (is_below, is_above): (u64, u64), len: usize) -> Word {
+    Word {
+        below: at_most & (!at_least | is_below),
+        within: at_least & at_most & !(is_below | is_above),
+        above: at_least & (!at_most | is_above),
+        len,
+    }
+}

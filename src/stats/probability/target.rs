@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::str::FromStr;
 
 use crate::error::{choose, ensure};
-use crate::runtime::memory;
+use crate::runtime::{memory, threads};
 use crate::{Element, Error, Number, Result};
 
 /// Which limits belong to the target.
@@ -139,7 +139,12 @@ impl<'a> Target<'a> {
             closed,
             cells,
         };
-        for cell in 0..if target.is_uniform() { 1 } else { cells } {
+        let suspects = match target.is_uniform() {
+            true => 1,
+            false if target.is_plainly_ordered() => 0,
+            false => cells,
+        };
+        for cell in 0..suspects {
             let Interval { lower, upper, .. } = target.interval(cell);
             ensure!(
                 !lower.to_f64().is_nan() && !upper.to_f64().is_nan(),
@@ -156,6 +161,18 @@ impl<'a> Target<'a> {
     /// The number of ranges.
     pub fn cells(&self) -> usize {
         self.cells
+    }
+
+    /// Whether every lower limit is under its upper even as floats, which is quick to see.
+    fn is_plainly_ordered(&self) -> bool {
+        let (lower, upper) = (&mut Vec::new(), &mut Vec::new());
+        threads::pieces(0..self.cells, 512).all(|cells| {
+            let (lower, upper) = self.floats(cells, lower, upper);
+            lower
+                .iter()
+                .zip(upper)
+                .fold(true, |all, (lower, upper)| all & (lower < upper))
+        })
     }
 
     fn is_uniform(&self) -> bool {
