@@ -14,7 +14,7 @@ use crate::error::{Result, ensure};
 
 /// Work is measured in values compared once, about 0.15 ns each. Waking a worker and waiting for
 /// it costs tens of microseconds, so each thread needs this much before it helps.
-const WORK_PER_THREAD: usize = 1 << 19;
+const WORK_PER_THREAD: usize = 1 << 18;
 const MAX_THREADS: usize = 1024;
 
 /// Zero until it is first set or read.
