@@ -3,6 +3,7 @@
 import doctest
 import importlib
 import pkgutil
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -21,7 +22,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 def test_docstrings():
     results = [doctest.testmod(importlib.import_module(name)) for name in MODULES]
     assert sum(result.failed for result in results) == 0
-    assert sum(result.attempted for result in results) > 40
+    assert sum(result.attempted for result in results) > 60
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -29,6 +30,11 @@ def test_pages(page):
     text = page.read_text(encoding="utf-8").replace("```", "")
     test = doctest.DocTestParser().get_doctest(text, {}, page.name, str(page), 0)
     assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test).failed == 0
+
+
+def test_the_reference_page_is_up_to_date():
+    script = runpy.run_path(ROOT / "scripts" / "reference.py")
+    assert script["PAGE"].read_text(encoding="utf-8") == script["page"]()
 
 
 @pytest.mark.parametrize(

@@ -56,12 +56,14 @@ fn integers(py: Python<'_>, values: impl Iterator<Item = usize>) -> Object<'_> {
     array(py, values.map(|value| value as i64).collect())
 }
 
+type Unresolved = Option<(f64, usize)>;
+
 /// The ranks of the pointwise limits among `n` draws, and the level that they cannot resolve.
 #[pyfunction]
 pub(super) fn band_ranks(
     arguments: BandArguments<'_>,
     n: usize,
-) -> PyResult<(Vec<usize>, Option<(f64, usize)>)> {
+) -> PyResult<(Vec<usize>, Unresolved)> {
     let options = arguments.options()?;
     options.check_levels()?;
     let ranks = options

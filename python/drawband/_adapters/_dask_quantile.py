@@ -16,6 +16,7 @@ import numpy as np
 
 from .. import _core
 from .._draws import Draws
+from .._input import widened
 from .._types import Array, Shape
 from ._chunks import Chunks, Place, compute, later
 
@@ -110,7 +111,8 @@ def _look(
     axes: Shape, strict: bool, block: Array, place: Place, ends: Array
 ) -> tuple[Array, Array]:
     draws = Draws(block, axes)
-    counts, inside = _core.bracketed(draws.values, draws.axes, ends)
+    # An array that came over the network may not be aligned.
+    counts, inside = _core.bracketed(draws.values, draws.axes, widened(ends, "ends"))
     if strict and counts[4::5].min() < draws.rows:
         # This raises the usual error, which says where the first NaN is.
         _core.quantiles(draws.values, draws.axes, [0], "nearest_rank", None, "raise")
