@@ -11,12 +11,22 @@ pub struct Index(pub Vec<usize>);
 
 impl fmt::Display for Index {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let parts: Vec<String> = self.0.iter().map(usize::to_string).collect();
-        match &parts[..] {
+        match self.0[..] {
             [] => write!(f, "index 0"),
             [only] => write!(f, "index {only}"),
-            _ => write!(f, "index ({})", parts.join(", ")),
+            _ => write!(f, "index {}", Tuple(&self.0)),
         }
+    }
+}
+
+/// A shape or an index, printed as Python does.
+pub(crate) struct Tuple<'a>(pub &'a [usize]);
+
+impl fmt::Display for Tuple<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts: Vec<String> = self.0.iter().map(usize::to_string).collect();
+        let comma = if parts.len() == 1 { "," } else { "" };
+        write!(f, "({}{comma})", parts.join(", "))
     }
 }
 
@@ -45,7 +55,13 @@ pub enum Error {
         /// The size of the buffer.
         bytes: usize,
     },
+    /// The caller asked to stop; see [`crate::interruptible`].
+    #[error("the call was interrupted")]
+    Interrupted,
 }
+
+/// The message when two reads of the draws disagree.
+pub(crate) const CHANGED: &str = "the draws changed while they were being read";
 
 /// Returns [`Error::Invalid`] with a formatted message unless the condition holds.
 macro_rules! ensure {

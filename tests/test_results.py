@@ -8,6 +8,7 @@ from pathlib import Path
 import matplotlib as mpl
 import numpy as np
 import pytest
+import xarray as xr
 
 import drawband as db
 
@@ -27,6 +28,8 @@ def examples():
         "integrated": db.integrated_probability(CURVES[:, 0], 5, additive_sd=1),
         "ranked": db.simultaneous_band(CURVES, 0.8, method="rank", side="upper"),
         "prediction": db.prediction_band(CURVES.reshape(20, 2, 4)),
+        "labelled": db.pointwise_band(xr.DataArray(CURVES, {"time": [0, 1, 2, 4]}, ("draw", "time"))),
+        "simulated": db.simulate_until(lambda rng, n: np.zeros(n), 1, half_width=0.1),
         "check": db.check_band(CURVES),
         "mixture": db.Mixture(
             [db.Normal([0, 1], sd=1), db.LogNormal(1, log_sd=2), db.Discrete([2, 1], [0.1, 0.9])],
@@ -58,7 +61,20 @@ def test_pickles_of_format_1_open_whole():
     assert counter.result().within.tolist() == examples()["grid"].within.tolist()
     assert stored.pop("accumulator").update(CURVES[20:]).result() == db.pointwise_band(CURVES, 0.8)
     assert stored == {name: examples()[name] for name in stored}
-    assert len(stored) == 11
+    assert len(stored) == 13
+
+
+def test_every_class_that_pickles_has_a_stored_sample():
+    stored, bases = (STORED / "format-1.pickle").read_bytes(), {"Record", "Distribution"}
+    assert {name for name in db._stored._CLASSES if name.encode() not in stored} == bases
+
+
+def test_a_damaged_counter_is_refused():
+    restore, (name, version, state) = db.TargetCounter(5).update(CURVES).__reduce__()
+    shape, counts, trends = state["counts"]
+    for damaged in [([3], counts, trends), (shape, counts[:-1], trends), (shape, counts, trends[:0])]:
+        with pytest.raises(ValueError, match="not the state of a counter"):
+            restore(name, version, state | {"counts": damaged})
 
 
 def test_a_pickle_from_a_newer_release_is_refused():

@@ -27,7 +27,7 @@ from ._probability import ProbabilityEstimate, TargetProbability
 from ._simulate import simulate_until
 from ._warnings import FewDrawsWarning, MixingWarning
 
-target_probability = adapted(_counting.target_probability)
+target_probability = _counting.with_shortcut(adapted(_counting.target_probability))
 curve_probability = adapted(_counting.curve_probability)
 integrated_probability = adapted(_expected.integrated_probability)
 cumulative_response = adapted(_expected.cumulative_response)

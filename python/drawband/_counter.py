@@ -10,7 +10,7 @@ from ._input import require_option
 from ._probability import TargetProbability
 from ._stored import Stored, same
 from ._target import Grid, Target, describe
-from ._types import Axis, Closed, Dependence, NanPolicy, Shape
+from ._types import Axis, Closed, Dependence, NanPolicy
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -46,10 +46,9 @@ class TargetCounter(Stored):
         require_option("dependence", dependence, get_args(Dependence))
         self._axis, self._nan_policy, self._dependence = axis, nan_policy, dependence
         self._counter = _core.Counter()
-        # The shape of one draw, once known. Setting a default is atomic, so threads need no lock.
-        self._known: dict[str, Shape] = {}
-        # The limits, once the chunks are known to be flat and so can go straight to the core.
-        self._plain: tuple[object, object, str] | None = None
+        # Flat chunks can go straight to the core.
+        plain = type(axis) is int and axis == 0 and not target.shape
+        self._plain = (target.lower, target.upper, target.closed) if plain else None
 
     def update(self, chunk: ArrayLike) -> Self:
         """Count more draws, in place, and return the counter."""
@@ -59,9 +58,7 @@ class TargetCounter(Stored):
         if draws.values.size:
             grid = Grid(draws.shape, self._target.shape)
             limits = self._target.cells(grid.shape, draws.dtype, grid.order)
-            self._add(
-                draws.shape, _core.Counter.of(draws.values, draws.axes, limits, self._nan_policy)
-            )
+            self._counter.update(draws.values, draws.axes, limits, self._nan_policy)
         return self
 
     def merge(self, other: TargetCounter) -> Self:
@@ -72,24 +69,14 @@ class TargetCounter(Stored):
             raise ValueError("merging a counter with itself would count each draw twice")
         if not same(self._limits(), other._limits()):
             raise ValueError(f"cannot merge counters of different targets: {self} and {other}")
-        if other._known:
-            self._add(other._known["shape"], other._counter)
+        self._counter.merge(other._counter)
         return self
 
     def result(self) -> TargetProbability:
         """The probability from the draws so far."""
-        if not self._known:
-            raise ValueError("there are no draws: every chunk so far was empty")
-        tables = self._counter.probabilities(self._dependence)
-        grid = Grid(self._known["shape"], self._target.shape)
+        shape, tables = self._counter.probabilities(self._dependence)
+        grid = Grid(tuple(shape), self._target.shape)
         return TargetProbability._from_core(tables, grid, self._target, False, "{}")
-
-    def _add(self, shape: Shape, counter: _core.Counter) -> None:
-        if (known := self._known.setdefault("shape", shape)) != shape:
-            raise ValueError(f"each draw so far had shape {known}, but these have shape {shape}")
-        self._counter.merge(counter)
-        if not shape and self._axis == 0:
-            self._plain = self._target.lower, self._target.upper, self._target.closed
 
     def _limits(self) -> dict[str, Any]:
         target = self._target
@@ -101,13 +88,13 @@ class TargetCounter(Stored):
             "nan_policy": self._nan_policy,
             "dependence": self._dependence,
         }
-        counts = self._counter.state()
-        return {"arguments": self._limits() | options, "counts": counts, "known": dict(self._known)}
+        return {"arguments": self._limits() | options, "counts": self._counter.state()}
 
     @classmethod
     def _from_state(cls, state: dict[str, Any], version: int) -> Self:
         counter = cls(**state["arguments"])
-        counter._counter, counter._known = _core.Counter(state["counts"]), state["known"]
+        shape, counts, trends = state["counts"]
+        counter._counter = _core.Counter((shape, counts.astype("u8"), trends.astype("f8")))
         return counter
 
     def __repr__(self) -> str:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import functools
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from . import _core
 from ._draws import Draws
@@ -12,6 +14,33 @@ from ._types import Axis, Closed, Dependence, Dim, NanPolicy
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
+
+_Function = TypeVar("_Function", bound=Callable[..., TargetProbability])
+
+
+def with_shortcut(function: _Function) -> _Function:
+    """Sends flat draws with plain limits straight to the core, which halves a small call."""
+    new, assign, count = object.__new__, object.__setattr__, _core.plain_probability
+
+    @functools.wraps(function)
+    def public(
+        draws: Any, lower: Any = None, upper: Any = None, *, closed: Any = "both", **options: Any
+    ) -> TargetProbability:
+        if options or not (tables := count(draws, lower, upper, closed)) or tables[2] is not None:
+            return function(draws, lower, upper, closed=closed, **options)
+        fields = {
+            "counts": tables[0],
+            "estimates": tables[1],
+            "weighted": False,
+            "lower": lower,
+            "upper": upper,
+            "closed": closed,
+            "event": "{}",
+        }
+        assign(result := new(TargetProbability), "__dict__", fields)
+        return result
+
+    return cast("_Function", public)
 
 
 def target_probability(
@@ -54,15 +83,6 @@ def target_probability(
     array([[0.75, 1.  ],
            [0.25, 0.75]])
     """
-    if (
-        weights is chain_axis is None
-        and axis == 0
-        and nan_policy == "raise"
-        and dependence == "auto"
-    ):
-        plain = _core.plain_probability(draws, lower, upper, closed)
-        if plain and plain[2] is None:
-            return TargetProbability._plain(plain, lower, upper, closed)
     sample, target = Draws(draws, axis, "draws", chain_axis), Target(lower, upper, closed)
     grid, design = Grid(sample.shape, target.shape), sample.design(dependence, weights, nan_policy)
     limits = target.cells(grid.shape, sample.dtype, grid.order)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ._input import as_floats, as_real, widened
+from ._input import as_real, widened
 from ._types import Array, Axis, Dependence, NanPolicy, Shape
 from ._warnings import MixingWarning, warn
 
@@ -42,8 +42,10 @@ class Draws:
         shape, self.chains = self.values.shape, None
         if not shape:
             raise ValueError(f"{name} must be an array with one entry per draw, not one number")
-        if type(axis) is int and axis == 0 and chain_axis is None:
-            self.axes, self.rows, self.shape = (0,), shape[0], shape[1:]
+        if type(axis) is int and chain_axis is None and -len(shape) <= axis < len(shape):
+            axis %= len(shape)
+            self.axes, self.rows = (axis,), shape[axis]
+            self.shape = shape[:axis] + shape[axis + 1 :] if axis else shape[1:]
             return
         self.axes = normal_axes(axis, len(shape))
         if chain_axis is not None:
@@ -61,6 +63,8 @@ class Draws:
     @property
     def draw_shape(self) -> Shape:
         """The sizes of the draw axes, in the order that the array has them."""
+        if len(self.axes) == 1:
+            return (self.rows,)
         return tuple([self.values.shape[axis] for axis in sorted(self.axes)])
 
     def narrowed(self, selected: Array) -> Array:
@@ -78,8 +82,11 @@ class Draws:
             raise ValueError(
                 f"weights has shape {given.shape}, but one for each draw would be {self.draw_shape}"
             )
+        floats = given.astype(np.float64)
+        if len(self.axes) == 1:
+            return floats.ravel()
         order = [sorted(self.axes).index(axis) for axis in self.axes]
-        return as_floats(given, "weights").reshape(self.draw_shape).transpose(order).ravel()
+        return floats.reshape(self.draw_shape).transpose(order).ravel()
 
     def design(
         self, dependence: Dependence, weights: object, nan_policy: NanPolicy

@@ -16,6 +16,8 @@ _EXACT_INTEGERS = 2**53
 
 def as_real(values: Any, name: str) -> Array:
     """An array of booleans, integers or floats, with NaN where a value is masked or None."""
+    if type(values) is np.ndarray and values.dtype.kind in "biuf":
+        return values
     # Importing numpy.ma is slow, and nothing can be masked until someone has.
     if "numpy.ma" in sys.modules:
         values = _unmasked(values, name)
@@ -109,10 +111,12 @@ def as_curve(values: object, shape: Shape, name: str) -> Array:
         ) from None
 
 
-def as_probabilities(values: object, name: str) -> tuple[list[float], Shape]:
+def as_probabilities(values: Any, name: str) -> tuple[list[float], Shape]:
     """The probabilities in a flat list, and their shape."""
     if type(values) is float:
         return [values], ()
+    if type(values) in (list, tuple) and set(map(type, values)) == {float}:
+        return list(values), (len(values),)
     array = as_real(values, name)
     if array.dtype.kind == "f" and array.dtype.itemsize < 8:
         # float32(0.95) is 0.94999999, which would move a rank; its decimal form is what was meant.

@@ -66,16 +66,6 @@ class ProbabilityEstimate(Record):
             )
         return result
 
-    @classmethod
-    def _plain(cls, tables: tuple[Any, ...], lower: object, upper: object, closed: Closed) -> Self:
-        """What `_from_core` gives for one number, plain limits and no warning, but sooner."""
-        result = object.__new__(cls)
-        fields = result.__dict__
-        fields["counts"], fields["estimates"], _ = tables
-        fields["lower"], fields["upper"], fields["closed"] = lower, upper, closed
-        fields["weighted"], fields["event"] = False, "{}"
-        return result
-
     @property
     def estimate(self) -> Value:
         """The probability."""

@@ -17,8 +17,6 @@ from ._warnings import FewDrawsWarning, warn
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-_ABSENT = dict.fromkeys(["center", "ranks", "critical_value", "max_deviations", "scale"])
-
 
 class BandRequest:
     __slots__ = ("label", "level_shape", "levels", "side", "source", "times")
@@ -79,15 +77,25 @@ class BandRequest:
             lower = kept(np.full(math.prod(shape), 0.0 if log else -math.inf), shape)
         if upper is None:
             upper = kept(np.full(math.prod(shape), math.inf), shape)
-        level = frozen(np.array(self.levels)) if self.level_shape else self.levels[0]
-        band = object.__new__(Band)
-        own = band.__dict__
-        own.update(_ABSENT)
-        own.update(fields)
-        own["kind"], own["level"], own["lower"], own["upper"] = kind, level, lower, upper
-        own["side"], own["log"], own["times"] = self.side, log, self.times
-        own["source"], own["label"] = self.source, self.label
-        return band
+        return Band._of(
+            {
+                "kind": kind,
+                "side": self.side,
+                "log": log,
+                "level": frozen(np.array(self.levels)) if self.level_shape else self.levels[0],
+                "lower": lower,
+                "upper": upper,
+                "times": self.times,
+                "source": self.source,
+                "label": self.label,
+                "center": None,
+                "ranks": None,
+                "critical_value": None,
+                "max_deviations": None,
+                "scale": None,
+                **fields,
+            }
+        )
 
     def pair(self, flat: Array, shape: Shape) -> tuple[Value, Value]:
         """The lower and upper halves of `flat`, or None for a side that the band lacks."""
@@ -101,5 +109,5 @@ def kept(flat: Array, shape: Shape) -> Value:
     """The values in `shape` and read-only, for a result to keep."""
     if not shape:
         return flat.item()
-    flat.setflags(write=False)
+    flat.setflags(False)  # Naming the argument, write, triples the cost.
     return flat if len(shape) == 1 else flat.reshape(shape)

@@ -48,8 +48,12 @@ class Record(Stored):
     @classmethod
     def _make(cls, **fields: Any) -> Self:
         """Builds a record from values that nothing else can change."""
+        return cls._of(fields)
+
+    @classmethod
+    def _of(cls, fields: dict[str, Any]) -> Self:
         record = object.__new__(cls)
-        record.__dict__.update(fields)
+        object.__setattr__(record, "__dict__", fields)
         return record
 
     def _state(self) -> dict[str, Any]:
@@ -74,7 +78,7 @@ class Record(Stored):
 def frozen(value: Any) -> Any:
     """Makes an array, or the arrays of a tuple, read-only."""
     if type(value) is np.ndarray:
-        value.setflags(write=False)
+        value.setflags(False)
     elif type(value) is tuple:
         for part in value:
             frozen(part)

@@ -70,7 +70,7 @@ class Grid:
         if not self.shape:
             return fields
         fields = np.asarray(fields)
-        fields.setflags(write=False)
+        fields.setflags(False)
         return self._arranged(fields)
 
     def values(self, flat: Array) -> Value:

@@ -3,19 +3,17 @@
 //! Everything that asks where draws fall is bit arithmetic on these words, 64 draws at a time.
 //! NaN is the one value that is neither at least the low threshold nor at most the high one.
 
+use bytemuck::bytes_of_mut;
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::tile::{Tile, covering};
-use super::{Ints, Mask, SWEEP, Vector, ahead, prefetch};
+use super::{AHEAD, Ints, Mask, SWEEP, Vector, ahead, prefetch};
 use crate::Element;
 use crate::runtime::memory::CACHE_LINE;
 use crate::runtime::simd::level;
 
 /// Draws in a word. The first is the lowest bit.
 pub(crate) const WORD: usize = 64;
-
-/// How many bytes ahead a walk down a column prefetches.
-const AHEAD_ALONG: usize = 1280;
 
 /// One threshold for each column, and the words to fill.
 pub(crate) struct Side<'a, T> {
@@ -75,6 +73,7 @@ fn along<T: Element, S: Simd, const LOW: bool, const HIGH: bool>(
     high: Side<'_, T>,
 ) {
     let words = tile.width().div_ceil(WORD);
+    let spare = &mut [0; 2];
     for column in 0..tile.height() {
         let from = if LOW {
             low.thresholds[column]
@@ -86,33 +85,65 @@ fn along<T: Element, S: Simd, const LOW: bool, const HIGH: bool>(
         } else {
             T::HIGHEST
         };
-        for (index, values) in tile.line(column).chunks(WORD).enumerate() {
+        let (whole, rest) = tile.line(column).as_chunks::<WORD>();
+        let at_least = if LOW {
+            &mut low.words[column * words..][..words]
+        } else {
+            &mut []
+        };
+        let at_most = if HIGH {
+            &mut high.words[column * words..][..words]
+        } else {
+            &mut []
+        };
+        for (index, values) in whole.iter().enumerate() {
             for line in (0..WORD).step_by(CACHE_LINE / size_of::<T>()) {
-                prefetch(values, (line + AHEAD_ALONG / size_of::<T>()) as isize);
+                prefetch(values, (line + AHEAD / size_of::<T>()) as isize);
             }
-            let (at_least, at_most) = match values.first_chunk() {
-                Some(values) => whole_word(simd, values, from, to),
-                None => word(simd, values, from, to),
-            };
+            let [least, most] = spare;
+            let least = if LOW { &mut at_least[index] } else { least };
+            let most = if HIGH { &mut at_most[index] } else { most };
+            whole_word(simd, values, (from, to), least, most);
+        }
+        if !rest.is_empty() {
+            let (least, most) = word(simd, rest, from, to);
             if LOW {
-                low.words[column * words + index] = at_least;
+                at_least[words - 1] = least;
             }
             if HIGH {
-                high.words[column * words + index] = at_most;
+                at_most[words - 1] = most;
             }
         }
     }
 }
 
-/// Moving a mask out of the vector unit is slow for the few bits of a narrow one. Those are given
-/// their place values first and moved out together.
+/// The mask of a wide vector is whole bytes, which go straight to memory. Moving a mask out of the
+/// vector unit is slow for the few bits of a narrow one, so those are given their place values
+/// first and moved out together.
 #[inline(always)]
-fn whole_word<T: Element, S: Simd>(simd: S, values: &[T; WORD], low: T, high: T) -> (u64, u64) {
+fn whole_word<T: Element, S: Simd>(
+    simd: S,
+    values: &[T; WORD],
+    (low, high): (T, T),
+    at_least: &mut u64,
+    at_most: &mut u64,
+) {
     let (lanes, bits) = (Vector::<T, S>::LEN, 8 * size_of::<T>());
-    if lanes >= 8 {
-        return word(simd, values, low, high);
+    if lanes >= 8 && cfg!(target_endian = "little") {
+        let (at_least, at_most, size) = (bytes_of_mut(at_least), bytes_of_mut(at_most), lanes / 8);
+        for (index, values) in values.chunks_exact(lanes).enumerate() {
+            let (values, bytes) = (
+                Vector::<T, S>::from_slice(simd, values),
+                index * size..(index + 1) * size,
+            );
+            at_least[bytes.clone()]
+                .copy_from_slice(&values.simd_ge(low).to_bitmask().to_le_bytes()[..size]);
+            at_most[bytes]
+                .copy_from_slice(&values.simd_le(high).to_bitmask().to_le_bytes()[..size]);
+        }
+        return;
     }
-    let (mut at_least, mut at_most) = (0, 0);
+    (*at_least, *at_most) = (0, 0);
     for (part, values) in values.chunks_exact(bits).enumerate() {
         let none = Mask::<T, S>::splat(simd, false).to_vector();
         let (mut least, mut most) = (none, none);
@@ -123,10 +154,9 @@ fn whole_word<T: Element, S: Simd>(simd: S, values: &[T; WORD], low: T, high: T)
             least |= values.simd_ge(low).to_vector() & places;
             most |= values.simd_le(high).to_vector() & places;
         }
-        at_least |= (least.reduce_sum().into() as u64 & first_bits(bits)) << (part * bits);
-        at_most |= (most.reduce_sum().into() as u64 & first_bits(bits)) << (part * bits);
+        *at_least |= (least.reduce_sum().into() as u64 & first_bits(bits)) << (part * bits);
+        *at_most |= (most.reduce_sum().into() as u64 & first_bits(bits)) << (part * bits);
     }
-    (at_least, at_most)
 }
 
 #[inline(always)]
@@ -169,6 +199,7 @@ fn across<T: Element, S: Simd, const LOW: bool, const HIGH: bool>(
     } else {
         tile.line(0)
     };
+    let ahead = ahead(&tile, SWEEP);
     for base in (0..tile.height()).step_by(bits) {
         let rows = bits.min(tile.height() - base);
         at_least.fill(false.into());
@@ -182,9 +213,8 @@ fn across<T: Element, S: Simd, const LOW: bool, const HIGH: bool>(
                 let none = Mask::<T, S>::splat(simd, false).to_vector();
                 let (mut least, mut most) = (none, none);
                 for (row, line) in lines.iter().enumerate() {
-                    let values = &line[columns.clone()];
-                    prefetch(values, ahead(tile.stride(), size_of::<T>()));
-                    let values = Vector::<T, S>::from_slice(simd, values);
+                    prefetch(line, first as isize + ahead);
+                    let values = Vector::<T, S>::from_slice(simd, &line[columns.clone()]);
                     let bit = T::Mask::from(true) << row;
                     least |= values.simd_ge(from).to_vector() & bit;
                     most |= values.simd_le(to).to_vector() & bit;
@@ -221,17 +251,27 @@ fn widen<T: Element>(lanes: &[T::Mask], base: usize, len: usize, words: &mut [u6
 
 /// How many values are at least `low`, and how many are at most `high`.
 pub(crate) fn tally<T: Element>(values: &[T], low: T, high: T) -> (usize, usize) {
-    dispatch!(level(), simd => {
-        let (mut at_least, mut at_most) = (0, 0);
-        let (words, rest) = values.as_chunks::<WORD>();
-        for values in words {
-            let (least, most) = whole_word(simd, values, low, high);
-            at_least += least.count_ones() as usize;
-            at_most += most.count_ones() as usize;
-        }
+    #[inline(always)]
+    fn count<T: Element, S: Simd>(simd: S, values: &[T], low: T, high: T) -> (usize, usize) {
+        let lanes = Vector::<T, S>::LEN;
+        let (whole, rest) = values.split_at(values.len() / lanes * lanes);
         let (least, most) = word(simd, rest, low, high);
-        (at_least + least.count_ones() as usize, at_most + most.count_ones() as usize)
-    })
+        let mut counts = (least.count_ones() as usize, most.count_ones() as usize);
+        // A part is short enough for any lane to count.
+        for part in whole.chunks(1 << 30) {
+            let none = Mask::<T, S>::splat(simd, false).to_vector();
+            let (mut least, mut most) = (none, none);
+            for values in part.chunks_exact(lanes) {
+                let values = Vector::<T, S>::from_slice(simd, values);
+                least -= values.simd_ge(low).to_vector();
+                most -= values.simd_le(high).to_vector();
+            }
+            counts.0 += least.reduce_sum().into() as usize;
+            counts.1 += most.reduce_sum().into() as usize;
+        }
+        counts
+    }
+    dispatch!(level(), simd => count(simd, values, low, high))
 }
 
 /// Whether any value is NaN.

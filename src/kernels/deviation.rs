@@ -80,6 +80,7 @@ fn across<T: Element, S: Simd, const SHORT: bool, const FUSED: bool>(
     let (width, signed) = (tile.width(), reference.signed);
     let (center, scale) = (&reference.center[..width], &reference.scale[..width]);
     let inverse = &reference.inverse.unwrap_or(scale)[..width];
+    let ahead = ahead(&tile, ROWS);
     for (group, maxima) in maxima.chunks_mut(ROWS).enumerate() {
         let lines = tile.group::<ROWS>(group * ROWS);
         // `max` may lose a NaN, but a sum keeps it.
@@ -94,10 +95,7 @@ fn across<T: Element, S: Simd, const SHORT: bool, const FUSED: bool>(
                 load::<S, _, f64, SHORT>(simd, inverse, first, f64::to_f64),
             ];
             for row in 0..ROWS {
-                prefetch(
-                    lines[row],
-                    first as isize + ahead(tile.stride(), size_of::<T>()),
-                );
+                prefetch(lines[row], first as isize + ahead);
                 let value = load::<S, _, T, SHORT>(simd, lines[row], first, T::to_f64);
                 let deviation = deviation::<S, FUSED>(value, reference, signed);
                 sums[row] += deviation;

@@ -131,6 +131,7 @@ fn load_rows<T: Element, S: Simd, const LANES: usize, const ADJACENT: bool>(
 ) -> Ints<T, S> {
     let highest = Vector::<T, S>::splat(simd, T::HIGHEST);
     let mut counts = Mask::<T, S>::splat(simd, false).to_vector();
+    let step = offsets[1] - offsets[0];
     for (starts, to) in rows.chunks(BASE).zip(to.as_chunks_mut::<BASE>().0) {
         let mut vectors = [highest; BASE];
         for (i, vector) in vectors.iter_mut().enumerate() {
@@ -140,6 +141,9 @@ fn load_rows<T: Element, S: Simd, const LANES: usize, const ADJACENT: bool>(
                 prefetch_far(values, 4 * LANES as isize);
                 Vector::<T, S>::from_slice(simd, values)
             } else {
+                for lane in [0, LANES / 2] {
+                    prefetch_far(data, start + offsets[lane] + 2 * LANES as isize * step);
+                }
                 Vector::<T, S>::from_fn(simd, |lane| data[(start + offsets[lane]) as usize])
             };
             let valid = values.simd_eq(values);

@@ -141,6 +141,7 @@ pub(crate) fn logarithms<'a, T: Element>(
 ) -> Tile<'a, f64> {
     #[inline(always)]
     fn all<T: Element, S: Simd>(simd: S, tile: Tile<'_, T>, to: &mut [f64], stride: usize) {
+        let ahead = ahead(&tile, 1);
         for (line, to) in to.chunks_exact_mut(stride).enumerate() {
             let values = tile.line(line);
             if values.len() < 8 {
@@ -148,10 +149,7 @@ pub(crate) fn logarithms<'a, T: Element>(
                 continue;
             }
             for first in covering(values.len(), 8) {
-                prefetch(
-                    values,
-                    first as isize + ahead(tile.stride(), size_of::<T>()),
-                );
+                prefetch(values, first as isize + ahead);
                 let values = load::<S, f64x8<S>, T, false>(simd, values, first, T::to_f64);
                 ln(values).store_slice(&mut to[first..first + 8]);
             }

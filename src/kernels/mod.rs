@@ -21,6 +21,7 @@ pub(crate) mod tournament;
 
 use fearless_simd::{SimdBase, SimdMask};
 
+use self::tile::Tile;
 use crate::Element;
 
 /// The most lanes that any vector of draws has.
@@ -42,17 +43,14 @@ macro_rules! with_best_instructions {
 }
 pub(crate) use with_best_instructions;
 
-/// How many elements of `size` bytes ahead a sweep prefetches: the next sweep, or further if the
-/// rows are so short that it would arrive too late.
+/// How many bytes ahead to prefetch, for them to arrive in time.
+const AHEAD: usize = 4096;
+
+/// How many elements ahead a sweep over `rows` lines of `tile` prefetches: whole sweeps.
 #[inline(always)]
-fn ahead(stride: isize, size: usize) -> isize {
-    stride
-        * SWEEP as isize
-        * if stride.unsigned_abs() * size < 256 {
-            4
-        } else {
-            1
-        }
+fn ahead<T: Element>(tile: &Tile<'_, T>, rows: usize) -> isize {
+    let sweep = tile.stride() * rows as isize;
+    sweep * AHEAD.div_ceil((sweep.unsigned_abs() * size_of::<T>()).max(1)) as isize
 }
 
 /// Asks for the cache line `ahead` elements past the start of `data`, which may be anywhere.

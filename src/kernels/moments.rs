@@ -112,6 +112,7 @@ fn sweep<T: Element, S: Simd, const SHORT: bool, const WEIGHTED: bool>(
     state: &mut [f64],
 ) {
     let lanes = S::f64s::LEN;
+    let ahead = ahead(&tile, SWEEP);
     state.fill(0.0);
     for (first, state) in covering(tile.width(), lanes).zip(state.chunks_exact_mut(4 * lanes)) {
         let top: S::f64s = load::<S, _, T, SHORT>(simd, tile.line(0), first, T::to_f64);
@@ -136,7 +137,7 @@ fn sweep<T: Element, S: Simd, const SHORT: bool, const WEIGHTED: bool>(
             let mut bits = S::f64s::from_slice(simd, &state[3 * lanes..]).to_bits();
             for row in 0..SWEEP {
                 let line = lines[row];
-                prefetch(line, first as isize + ahead(tile.stride(), size_of::<T>()));
+                prefetch(line, first as isize + ahead);
                 let values: S::f64s = load::<S, _, T, SHORT>(simd, line, first, T::to_f64);
                 let shifted = values * unit - shift;
                 let weighted = if WEIGHTED {

@@ -1,72 +1,139 @@
-//! Splits values around a pivot without a branch on the data.
+//! Moves chosen values to the front, without a branch on the data.
 
 use fearless_simd::{dispatch, prelude::*};
 
-use super::{MAX_LANES, Vector};
+use super::compare::{WORD, has_missing};
+use super::{MAX_LANES, Mask, Vector};
 use crate::Element;
 use crate::runtime::simd::level;
 
-/// Values are taken this many at a time, so that the spill buffer fits on the stack.
-const BLOCK: usize = 256;
+/// Vectors read at a time. Which end they come from is a branch that cannot be predicted.
+const BATCH: usize = 8;
 
 /// Moves the values that are at most `pivot` to the front and returns how many there are.
 /// NaN goes to the back.
 ///
-/// At any moment the slice is front values, back values, then unread values. Each block's front
-/// values take the place of the first back values, which move into the space the block left.
-pub(crate) fn partition<T: Element>(values: &mut [T], pivot: T, spill: &mut Spill<T>) -> usize {
-    let mut front = 0;
-    for start in (0..values.len()).step_by(BLOCK) {
-        let end = values.len().min(start + BLOCK);
-        let block = &values[start..end];
-        let low = dispatch!(level(), simd => split(simd, block, pivot, spill));
-        let high = block.len() - low;
-        let moved = low.min(start - front);
-        values.copy_within(front..front + moved, start + low - moved);
-        values[front..front + low].copy_from_slice(&spill.low[..low]);
-        values[end - high..end].copy_from_slice(&spill.high[..high]);
-        front += low;
-    }
-    front
+/// This is Bramas's scheme. A batch from each end is set aside, which leaves room to write at both
+/// ends, and each next batch is read from the end that has less room.
+pub(crate) fn partition<T: Element>(values: &mut [T], pivot: T) -> usize {
+    dispatch!(level(), simd => split(simd, values, pivot))
 }
 
-/// Working space for [`partition`].
-pub(crate) struct Spill<T> {
-    low: [T; BLOCK + MAX_LANES],
-    high: [T; BLOCK + MAX_LANES],
-}
-
-impl<T: Element> Default for Spill<T> {
-    fn default() -> Self {
-        let (low, high) = (
-            [T::default(); BLOCK + MAX_LANES],
-            [T::default(); BLOCK + MAX_LANES],
-        );
-        Self { low, high }
+/// Removes the NaN from `start` on, in a list whose order does not matter.
+pub(crate) fn remove_missing<T: Element>(values: &mut Vec<T>, start: usize) {
+    if has_missing(&values[start..]) {
+        let valid = partition(&mut values[start..], T::HIGHEST);
+        values.truncate(start + valid);
     }
 }
 
 #[inline(always)]
-fn split<T: Element, S: Simd>(simd: S, block: &[T], pivot: T, spill: &mut Spill<T>) -> usize {
-    let lanes = Vector::<T, S>::LEN;
-    let (mut low, mut high) = (0, 0);
-    let vectors = block.chunks_exact(lanes);
-    let rest = vectors.remainder();
-    for vector in vectors {
-        let vector = Vector::<T, S>::from_slice(simd, vector);
-        let is_low = vector.simd_le(pivot);
-        // The remainders change nothing, but they spare the bounds checks.
-        (vector.compress(is_low)).store_slice(&mut spill.low[low % BLOCK..][..lanes]);
-        (vector.compress(!is_low)).store_slice(&mut spill.high[high % BLOCK..][..lanes]);
-        let count = is_low.to_bitmask().count_ones() as usize;
-        low += count;
-        high += lanes - count;
+fn split<T: Element, S: Simd>(simd: S, values: &mut [T], pivot: T) -> usize {
+    let (lanes, len) = (Vector::<T, S>::LEN, values.len());
+    let batch = BATCH * lanes;
+    let mut aside = [Vector::<T, S>::splat(simd, pivot); 2 * BATCH];
+    let (whole, odd) = ((len / lanes).min(2 * BATCH), len % lanes);
+    // The vectors that do not make up a batch are read one at a time, like the odd values.
+    let (mut unread, mut free) = (whole / 2 * lanes..len - whole.div_ceil(2) * lanes, 0..len);
+    for (i, vector) in aside.iter_mut().enumerate().take(whole) {
+        let start = if i < whole / 2 {
+            i * lanes
+        } else {
+            len - (whole - i) * lanes
+        };
+        *vector = Vector::<T, S>::from_slice(simd, &values[start..start + lanes]);
     }
-    for &value in rest {
-        (spill.low[low], spill.high[high]) = (value, value);
+    while unread.len() >= batch {
+        let start = next(&mut unread, &free, batch);
+        let mut vectors = [aside[0]; BATCH];
+        for (vector, values) in vectors
+            .iter_mut()
+            .zip(values[start..start + batch].chunks_exact(lanes))
+        {
+            *vector = Vector::<T, S>::from_slice(simd, values);
+        }
+        for vector in vectors {
+            write::<T, S>(vector, pivot, values, &mut free);
+        }
+    }
+    while unread.len() >= lanes {
+        let start = next(&mut unread, &free, lanes);
+        let vector = Vector::<T, S>::from_slice(simd, &values[start..start + lanes]);
+        write::<T, S>(vector, pivot, values, &mut free);
+    }
+    let mut rest = [pivot; MAX_LANES];
+    rest[..odd].copy_from_slice(&values[unread]);
+    for &value in &rest[..odd] {
+        (values[free.start], values[free.end - 1]) = (value, value);
         let is_low = usize::from(value <= pivot);
-        low += is_low;
-        high += 1 - is_low;
+        free = free.start + is_low..free.end + is_low - 1;
     }
-    low
+    for &vector in &aside[..whole] {
+        write::<T, S>(vector, pivot, values, &mut free);
+    }
+    free.start
+}
+
+/// Takes `len` values from the end of `unread` that has less room beside it.
+#[inline(always)]
+fn next(unread: &mut std::ops::Range<usize>, free: &std::ops::Range<usize>, len: usize) -> usize {
+    if unread.start - free.start <= free.end - unread.end {
+        unread.start += len;
+        unread.start - len
+    } else {
+        unread.end -= len;
+        unread.end
+    }
+}
+
+/// Puts the low values of a vector at the start of `free` and the rest at its end.
+#[inline(always)]
+fn write<T: Element, S: Simd>(
+    vector: Vector<T, S>,
+    pivot: T,
+    values: &mut [T],
+    free: &mut std::ops::Range<usize>,
+) {
+    let (lanes, is_low) = (Vector::<T, S>::LEN, vector.simd_le(pivot));
+    let ordered = vector.compress_merge(is_low, packed::<T, S>(vector, !is_low).reverse());
+    ordered.store_slice(&mut values[free.start..][..lanes]);
+    ordered.store_slice(&mut values[..free.end][free.end - lanes..]);
+    let low = is_low.to_bitmask().count_ones() as usize;
+    *free = free.start + low..free.end + low - lanes;
+}
+
+/// The chosen lanes, moved to the front. AVX-512's zeroing form waits on its old result on AMD.
+#[inline(always)]
+fn packed<T: Element, S: Simd>(vector: Vector<T, S>, chosen: Mask<T, S>) -> Vector<T, S> {
+    match size_of::<Vector<T, S>>() {
+        64 => vector.compress_merge(chosen, vector),
+        _ => vector.compress(chosen),
+    }
+}
+
+/// Copies the values whose bit in `dropped` is clear to the front of `to`, which is as long as
+/// `values`, and returns how many there are.
+pub(crate) fn keep<T: Element>(values: &[[T; WORD]], dropped: &[u64], to: &mut [T]) -> usize {
+    #[inline(always)]
+    fn all<T: Element, S: Simd>(
+        simd: S,
+        values: &[[T; WORD]],
+        dropped: &[u64],
+        to: &mut [T],
+    ) -> usize {
+        let (lanes, mut len) = (Vector::<T, S>::LEN, 0);
+        for (values, dropped) in values.iter().zip(dropped) {
+            let (to, mut at) = (&mut to[len..len + WORD], 0);
+            for (index, values) in values.chunks_exact(lanes).enumerate() {
+                let bits = !dropped >> (index * lanes) & ((1 << lanes) - 1);
+                let values = Vector::<T, S>::from_slice(simd, values);
+                packed::<T, S>(values, Mask::<T, S>::from_bitmask(simd, bits))
+                    .store_slice(&mut to[at..at + lanes]);
+                at += bits.count_ones() as usize;
+            }
+            len += at;
+        }
+        len
+    }
+    dispatch!(level(), simd => all(simd, values, dropped, to))
 }

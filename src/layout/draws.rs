@@ -1,14 +1,17 @@
 //! A borrowed array with some of its axes marked as draws.
 
 use super::axes::Axes;
-use super::{Block, Matrix, WIDE};
-use crate::error::{Index, ensure};
+use super::{Block, Matrix, PerAxis, WIDE};
+use crate::error::{CHANGED, Index, Tuple, ensure};
 use crate::runtime::memory::Scratch;
-use crate::runtime::threads::{self, pieces};
+use crate::runtime::threads;
 use crate::{Element, Error, Result};
 
 /// The most values that one call takes. Only a broadcast view or a memory map gets this large.
 pub const MAX_VALUES: u64 = 1 << 38;
+
+/// Rows that repay the state that a block keeps for each of its columns.
+const MANY_ROWS: usize = 4096;
 
 /// An array of any layout, read in place as rows (the draws) by columns (everything else).
 /// Columns are counted in C order, and so are rows with the draw axes in the order given.
@@ -16,8 +19,8 @@ pub const MAX_VALUES: u64 = 1 << 38;
 pub struct Draws<'a, T> {
     data: &'a [T],
     origin: usize,
-    shape: Vec<usize>,
-    draw_axes: Vec<usize>,
+    shape: PerAxis<usize>,
+    draw_axes: PerAxis<usize>,
     rows: Axes,
     columns: Axes,
 }
@@ -53,8 +56,8 @@ impl<'a, T: Element> Draws<'a, T> {
         let size = (shape.iter()).fold(1, |size: u64, &len| size.saturating_mul(len.max(1) as u64));
         ensure!(
             size <= MAX_VALUES,
-            "an array of shape {shape:?} is over the limit of 2^38 values for one call; \
-             pass it in parts"
+            "an array of shape {} is over the limit of 2^38 values for one call; pass it in parts",
+            Tuple(shape)
         );
         let (origin, span) = Self::extent(shape, strides);
         ensure!(
@@ -71,8 +74,8 @@ impl<'a, T: Element> Draws<'a, T> {
         Ok(Self {
             data,
             origin,
-            shape: shape.to_vec(),
-            draw_axes: draw_axes.to_vec(),
+            shape: PerAxis::from_slice(shape),
+            draw_axes: PerAxis::from_slice(draw_axes),
             rows: Axes::new(draw_axes.iter().copied().map(step)),
             columns: Axes::new(others.map(step)),
         })
@@ -107,6 +110,12 @@ impl<'a, T: Element> Draws<'a, T> {
         self.rows() * self.columns()
     }
 
+    /// The shape of one draw.
+    pub(crate) fn kept_shape(&self) -> PerAxis<usize> {
+        let kept = (0..self.shape.len()).filter(|axis| !self.draw_axes.contains(axis));
+        kept.map(|axis| self.shape[axis]).collect()
+    }
+
     /// The matrix whose lines are the draws.
     pub(crate) fn by_row(&self) -> Matrix<'_, T> {
         Matrix::new(self.data, self.origin, &self.rows, &self.columns)
@@ -125,15 +134,27 @@ impl<'a, T: Element> Draws<'a, T> {
     /// Cuts the array into blocks of rows by columns, enough to share this much work.
     /// Blocks start on multiples of `row_unit` rows and `column_unit` columns.
     pub(crate) fn blocks(&self, work: usize, row_unit: usize, column_unit: usize) -> Vec<Block> {
-        let (rows, columns, tasks) = (self.rows(), self.columns(), threads::tasks_for(work));
-        let strips = match self.by_column().follows_memory() {
-            true => threads::split(columns, tasks, column_unit),
-            // Long rows are what memory delivers fastest, so they are cut last.
-            false => {
-                let strips = (columns / WIDE).max(tasks.div_ceil(rows.div_ceil(row_unit)));
-                let unit = Matrix::<T>::LINE.next_multiple_of(column_unit);
-                threads::split(columns, strips.min(tasks), unit)
-            }
+        let (rows, columns) = (self.rows(), self.columns());
+        let (threads, mut tasks) = (threads::threads_for(work), threads::tasks_for(work));
+        if tasks == 1 {
+            return vec![Block {
+                lines: 0..rows,
+                items: 0..columns,
+            }];
+        }
+        let strips = if self.by_column().follows_memory() {
+            threads::split(columns, tasks, column_unit)
+        } else {
+            // Long rows are what memory delivers fastest, so they are cut only if they are few.
+            let parts = rows / (threads * MANY_ROWS);
+            tasks = tasks.min(threads * parts.max(columns / WIDE).max(1));
+            let wide = columns * size_of::<T>() >= threads * 1024;
+            let strips = match parts == 0 && wide {
+                true => tasks,
+                false => (columns / WIDE).max(tasks.div_ceil(rows.div_ceil(row_unit))),
+            };
+            let unit = Matrix::<T>::LINE.next_multiple_of(column_unit);
+            threads::split(columns, strips.min(tasks), unit)
         };
         let rows = threads::split(rows, tasks.div_ceil(strips.len()), row_unit);
         Block::grid(&rows, &strips)
@@ -156,8 +177,8 @@ impl<'a, T: Element> Draws<'a, T> {
     pub(crate) fn require_values(&self) -> Result<()> {
         ensure!(
             self.size() > 0,
-            "there are no draws: the array is empty, with shape {:?}",
-            self.shape
+            "there are no draws: the array is empty, with shape {}",
+            Tuple(&self.shape)
         );
         Ok(())
     }
@@ -208,20 +229,25 @@ impl<'a, T: Element> Draws<'a, T> {
         advice: &'static str,
     ) -> Error {
         let (mut count, mut first) = (0, (usize::MAX, usize::MAX));
-        let scratch = &mut Scratch::default();
-        for rows in pieces(0..self.rows(), 1024) {
-            for columns in pieces(0..self.columns(), 16) {
-                let tile = (self.by_column()).tile(columns.clone(), rows.clone(), scratch);
-                for (column, run) in columns.zip(tile.lines()) {
-                    count += run.iter().filter(|&&value| bad(value)).count();
-                    if let Some(row) = run.iter().position(|&value| bad(value)) {
-                        first = first.min((rows.start + row, column));
-                    }
+        let (matrix, scratch) = (self.by_column(), &mut Scratch::default());
+        let all = Block {
+            lines: 0..self.columns(),
+            items: 0..self.rows(),
+        };
+        let read = matrix.visit(&all, matrix.long_tiles(), scratch, |at, tile| {
+            for (column, run) in at.lines.zip(tile.lines()) {
+                count += run.iter().filter(|&&value| bad(value)).count();
+                if let Some(row) = run.iter().position(|&value| bad(value)) {
+                    first = first.min((at.items.start + row, column));
                 }
             }
+            Ok(())
+        });
+        if let Err(error) = read {
+            return error;
         }
         let problem = match count {
-            0 => return Error::Invalid("the draws changed while they were being read".into()),
+            0 => return Error::Invalid(CHANGED.into()),
             1 => format!("1 value is {kind},"),
             _ => format!("{count} values are {kind}, the first"),
         };

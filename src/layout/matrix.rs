@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use super::axes::Axes;
-use crate::kernels::compare::has_missing;
 use crate::kernels::gather::{Strided, gather};
 use crate::kernels::lanes::Lists;
+use crate::kernels::partition::remove_missing;
 use crate::kernels::tile::Tile;
+use crate::runtime::interrupt::checkpoint;
 use crate::runtime::memory::{self, CACHE_LINE, Scratch};
 use crate::runtime::threads::pieces;
 use crate::{Element, Result};
@@ -123,6 +124,7 @@ impl<'a, T: Element> Matrix<'a, T> {
         mut visitor: impl FnMut(Block, Tile<'_, T>) -> Result<()>,
     ) -> Result<()> {
         let mut visit = |lines: Range<usize>, items: Range<usize>| {
+            checkpoint(lines.len() * items.len())?;
             let tile = self.tile(lines.clone(), items.clone(), scratch);
             visitor(Block { lines, items }, tile)
         };
@@ -135,28 +137,37 @@ impl<'a, T: Element> Matrix<'a, T> {
         }
     }
 
-    /// A copy of each of these lines without its NaN.
+    /// A copy of each of these lines without its NaN, in any order.
     pub fn read_valid(&self, lines: Range<usize>, scratch: &mut Scratch<T>) -> Result<Vec<Vec<T>>> {
-        let mut lists = self.read(lines, scratch)?;
-        for list in lists.iter_mut().filter(|list| has_missing(list)) {
-            list.retain(|value| !value.is_missing());
-        }
-        Ok(lists)
+        self.read_by(lines, scratch, |list, run| {
+            let start = list.len();
+            list.extend_from_slice(run);
+            remove_missing(list, start);
+        })
     }
 
     /// A copy of each of these lines.
     pub fn read(&self, lines: Range<usize>, scratch: &mut Scratch<T>) -> Result<Vec<Vec<T>>> {
+        self.read_by(lines, scratch, Vec::extend_from_slice)
+    }
+
+    fn read_by(
+        &self,
+        lines: Range<usize>,
+        scratch: &mut Scratch<T>,
+        append: impl Fn(&mut Vec<T>, &[T]),
+    ) -> Result<Vec<Vec<T>>> {
         let items = 0..self.items.len();
-        let lists = lines.clone().map(|_| memory::with_capacity(items.len()));
-        let mut lists = lists.collect::<Result<Vec<Vec<T>>>>()?;
+        memory::require_room::<T>(lines.len() * items.len())?;
+        let mut lists =
+            memory::try_collect(lines.clone().map(|_| memory::with_capacity(items.len())))?;
         let block = Block { lines, items };
         self.visit(&block, self.long_tiles(), scratch, |at, tile| {
-            for (run, list) in tile
-                .lines()
-                .zip(&mut lists[at.lines.start - block.lines.start..])
-            {
-                list.extend_from_slice(run);
-            }
+            let lists = &mut lists[at.lines.start - block.lines.start..];
+            lists
+                .iter_mut()
+                .zip(tile.lines())
+                .for_each(|(list, run)| append(list, run));
             Ok(())
         })?;
         Ok(lists)

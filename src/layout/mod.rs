@@ -5,16 +5,27 @@ mod draws;
 mod matrix;
 mod scan;
 
+use crate::Result;
+use crate::runtime::interrupt::checkpoint;
+use crate::runtime::memory;
+
 pub use draws::{Draws, MAX_VALUES};
 pub(crate) use matrix::{Block, Matrix};
 pub(crate) use scan::{Patch, Scanner, Thresholds};
+
+/// One value for each axis, without an allocation for ordinary arrays.
+pub(crate) type PerAxis<T> = smallvec::SmallVec<[T; 4]>;
 
 /// Kernels that go across rows take up to this many columns at a time: pages of memory, with state
 /// that still fits the first-level cache.
 pub(crate) const WIDE: usize = 512;
 
 /// Turns results that came as `width` for each column into `width` rows of columns.
-pub(crate) fn transposed<T: Copy>(values: &[T], width: usize) -> Vec<T> {
-    let row = |first: usize| values.iter().skip(first).step_by(width).copied();
-    (0..width).flat_map(row).collect()
+pub(crate) fn transposed<T: Copy>(values: &[T], width: usize) -> Result<Vec<T>> {
+    let mut rows = memory::with_capacity(values.len())?;
+    for row in 0..width {
+        checkpoint(values.len() / width)?;
+        rows.extend(values.chunks_exact(width).map(|column| column[row]));
+    }
+    Ok(rows)
 }

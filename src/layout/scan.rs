@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{Block, WIDE};
 use crate::kernels::compare::{Side, WORD, compare_columns, compare_rows, first_bits};
 use crate::kernels::tile::Tile;
+use crate::runtime::interrupt::checkpoint;
 use crate::runtime::memory::{self, Scratch};
 use crate::runtime::simd::{lanes, level};
 use crate::runtime::threads::pieces;
@@ -71,6 +72,12 @@ impl<T: Element> Patch<'_, T> {
         first_bits(self.len(word))
     }
 
+    /// The values of one column, counted within the patch, if they lie side by side.
+    #[inline(always)]
+    pub fn column(&self, column: usize) -> Option<&[T]> {
+        (!self.lines_are_rows).then(|| self.tile.line(column))
+    }
+
     /// The `len` values of one word of one column, both counted within the patch.
     #[inline(always)]
     pub fn values(&self, column: usize, word: usize, len: usize) -> Tile<'_, T> {
@@ -103,12 +110,15 @@ impl<T: Element> Scanner<T> {
         visitor: &mut dyn FnMut(&Patch<'_, T>) -> Result<()>,
     ) -> Result<()> {
         let level = level();
-        let across = !draws.prefers_columns(block.items.len(), lanes::<T>(level));
+        // Passes down columns are quicker, and several of them repay transposing the rows.
+        let transpose = thresholds.passes() >= 3 && block.lines.len() >= 4 * WORD;
+        let across = !transpose && !draws.prefers_columns(block.items.len(), lanes::<T>(level));
         let mut compare = |rows: Range<usize>, columns: Range<usize>, tile: Tile<'_, T>| {
             let words = rows.len().div_ceil(WORD);
             let both = self.words.take(2 * words * columns.len());
             let (at_least, at_most) = both.split_at_mut(words * columns.len());
             for (pass, [new_low, new_high]) in thresholds.changes.iter().enumerate() {
+                checkpoint(rows.len() * columns.len())?;
                 let at = pass * thresholds.columns.len() + columns.start - thresholds.columns.start;
                 let low = new_low.then(|| Side {
                     thresholds: &thresholds.low[at..],

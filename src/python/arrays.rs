@@ -6,6 +6,8 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyFloat, PyInt};
 
+use crate::layout::PerAxis;
+use crate::runtime::memory;
 use crate::{Draws, Element, Number, Numbers, Values};
 
 pub(super) type Object<'py> = Bound<'py, PyAny>;
@@ -60,9 +62,11 @@ pub(super) fn kind(array: &Array<'_>) -> PyResult<Kind> {
 /// All the memory that `array` reaches, and its strides in elements.
 ///
 /// rust-numpy's own views stop at 32 axes and take a global lock for each borrow.
-fn span<'a, T: Element + numpy::Element>(array: &'a Array<'_>) -> PyResult<(&'a [T], Vec<isize>)> {
+fn span<'a, T: Element + numpy::Element>(
+    array: &'a Array<'_>,
+) -> PyResult<(&'a [T], PerAxis<isize>)> {
     let (size, shape) = (size_of::<T>() as isize, array.shape());
-    let strides: Vec<isize> = array.strides().iter().map(|bytes| bytes / size).collect();
+    let strides: PerAxis<isize> = array.strides().iter().map(|bytes| bytes / size).collect();
     let (before, len) = Draws::<T>::extent(shape, &strides);
     if len == 0 {
         return Ok((&[], strides));
@@ -122,6 +126,16 @@ pub(super) fn numbers<'a>(object: &'a Object<'_>) -> PyResult<Numbers<'a>> {
 
 pub(super) fn array<T: numpy::Element>(py: Python<'_>, values: Vec<T>) -> Bound<'_, PyAny> {
     PyArray1::from_vec(py, values).into_any()
+}
+
+pub(super) fn integers(
+    py: Python<'_>,
+    values: impl Iterator<Item = usize>,
+) -> PyResult<Object<'_>> {
+    Ok(array(
+        py,
+        memory::collect(values.map(|value| value as i64))?,
+    ))
 }
 
 pub(super) fn quantile_array<T: numpy::Element>(

@@ -4,7 +4,7 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
 use super::arguments::BandArguments;
-use super::arrays::{Array, Object, array, draws, flat, quantile_array, with_element};
+use super::arrays::{Array, Object, array, draws, flat, integers, quantile_array, with_element};
 use super::run;
 use crate::stats::columns::method::Arithmetic;
 use crate::stats::columns::quantile::{Request, answer};
@@ -65,8 +65,8 @@ pub(super) fn bracketed<'py>(
     with_element!(values, T => {
         let (draws, ends) = (draws::<T>(values, &axes)?, flat::<T>(ends)?.as_chunks().0);
         let found = run(py, draws.size(), || crate::bracketed(&draws, ends))?;
-        let counts = found.counts.iter().flatten().map(|&count| count as i64);
-        (array(py, counts.collect()), array(py, found.inside)).into_bound_py_any(py)
+        let counts = integers(py, found.counts.as_flattened().iter().copied())?;
+        (counts, array(py, found.inside)).into_bound_py_any(py)
     })
 }
 

@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 
 use super::arguments::BandArguments;
-use super::arrays::{Array, Object, array, draws, flat, quantile_array, with_element};
+use super::arrays::{Array, Object, array, draws, flat, integers, quantile_array, with_element};
 use super::errors::with_time;
 use super::run;
 use crate::error::choose;
@@ -52,10 +52,6 @@ pub(super) fn max_deviation<'py>(
     })
 }
 
-fn integers(py: Python<'_>, values: impl Iterator<Item = usize>) -> Object<'_> {
-    array(py, values.map(|value| value as i64).collect())
-}
-
 type Unresolved = Option<(f64, usize)>;
 
 /// The ranks of the pointwise limits among `n` draws, and the level that they cannot resolve.
@@ -87,10 +83,10 @@ pub(super) fn pointwise_band<'py>(
         let draws = draws::<T>(values, &axes)?;
         let task = || crate::pointwise_band(&draws, &options, method, center);
         let band = run(py, draws.size(), task).map_err(|error| with_time(error, times))?;
-        let n = (options.nan_policy == NanPolicy::Omit).then(|| integers(py, band.n.into_iter()));
+        let n = (options.nan_policy == NanPolicy::Omit).then(|| integers(py, band.n.into_iter())).transpose()?;
         let ranks = match method.interpolates() {
             true => array(py, band.ranks),
-            false => integers(py, band.ranks.iter().map(|&rank| rank as usize)),
+            false => integers(py, band.ranks.iter().map(|&rank| rank as usize))?,
         };
         let center = band.center.map(|center| array(py, center));
         (quantile_array(py, band.limits), ranks, center, n, band.unresolved).into_bound_py_any(py)
@@ -152,7 +148,7 @@ pub(super) fn ranked_band<'py>(
         let draws = draws::<T>(values, &axes)?;
         let task = || crate::ranked_band(&draws, &options, ranking, center);
         let band = run(py, draws.size(), task).map_err(|error| with_time(error, times))?;
-        let (limits, ranks) = (array(py, band.limits), integers(py, band.ranks.into_iter()));
+        let (limits, ranks) = (array(py, band.limits), integers(py, band.ranks.into_iter())?);
         (limits, ranks, array(py, band.center), band.n, band.unresolved).into_bound_py_any(py)
     })
 }

@@ -11,9 +11,17 @@ impl From<Error> for PyErr {
     }
 }
 
+/// Runs any pending signal handlers. An exception from one is left set, for
+/// [`Error::Interrupted`] to pick up.
+pub(super) fn handler_raised() -> bool {
+    let check = |py: Python<'_>| py.check_signals().map_err(|error| error.restore(py));
+    Python::try_attach(check).is_some_and(|outcome| outcome.is_err())
+}
+
 /// The exception for `error`. If it concerns one column, it names that column's time.
 pub(super) fn with_time(error: Error, times: Option<&[f64]>) -> PyErr {
     match (&error, times) {
+        (Error::Interrupted, _) => Python::attach(PyErr::fetch),
         (Error::OutOfMemory { .. }, _) => PyMemoryError::new_err(error.to_string()),
         (
             Error::Column {

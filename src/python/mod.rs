@@ -6,6 +6,7 @@ mod arrays;
 mod backends;
 mod bands;
 mod columns;
+mod counter;
 mod errors;
 mod exact;
 mod probability;
@@ -25,10 +26,12 @@ mod _core {
     #[pymodule_export]
     use super::columns::{column_statistics, exposure, extremes, quantile_se, quantiles};
     #[pymodule_export]
+    use super::counter::Counter;
+    #[pymodule_export]
     use super::exact::{atom_probability, check_target, mass_tree, normal_probability};
     #[pymodule_export]
     use super::probability::{
-        Counter, cumulative_response, curve_probability, integrated_probability, plain_probability,
+        cumulative_response, curve_probability, integrated_probability, plain_probability,
     };
 
     #[pymodule_export]
@@ -60,12 +63,15 @@ mod _core {
     }
 }
 
-/// Runs `task`, letting other Python threads run if it reads many values. Taking the GIL back
-/// can mean a wait of milliseconds, so short tasks keep it.
-fn run<R: Send>(py: Python<'_>, values: usize, task: impl FnOnce() -> R + Send) -> R {
+/// Runs `task`, letting other Python threads and signal handlers run if it reads many values.
+/// Taking the GIL back can mean a wait of milliseconds, so short tasks keep it.
+fn run<R: Send>(
+    py: Python<'_>,
+    values: usize,
+    task: impl FnOnce() -> crate::Result<R> + Send,
+) -> crate::Result<R> {
     if values < 1 << 15 {
-        task()
-    } else {
-        py.detach(task)
+        return task();
     }
+    py.detach(|| crate::interruptible(errors::handler_raised, task))
 }

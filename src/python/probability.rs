@@ -1,18 +1,15 @@
 //! Bindings for probabilities that are estimated from draws.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use numpy::PyUntypedArray;
 use numpy::prelude::*;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedStr;
 
 use super::arguments::{Design, Limits};
 use super::arrays::{Array, Object, array, draws, flat, kind, number, numbers, with_element};
 use super::run;
 use crate::runtime::memory;
-use crate::{CounterState, Estimate, Numbers, Probability, Residual, Sampling, Target};
+use crate::{Estimate, Numbers, Probability, Residual, Sampling, Target};
 
 /// A table of counts, a table of estimates, and a cell whose chains mix poorly, if there is one.
 /// One cell gives two tuples, and any other number gives arrays with the fields as rows.
@@ -41,7 +38,7 @@ fn tables<'py, const N: usize>(
     (array(py, all_counts), array(py, estimates), poor).into_bound_py_any(py)
 }
 
-fn counted<'py>(py: Python<'py>, results: &[Probability]) -> PyResult<Object<'py>> {
+pub(super) fn counted<'py>(py: Python<'py>, results: &[Probability]) -> PyResult<Object<'py>> {
     let cell =
         |&Probability {
              counts: c,
@@ -82,7 +79,7 @@ pub(super) fn curve_probability<'py>(
 
 /// A flat array that is read in place and limits that are plain numbers, or else `None`. Such
 /// arguments need nothing from the Python layer, and skipping it halves the time of a small call.
-fn plain<'a, 'py>(
+pub(super) fn plain<'a, 'py>(
     values: &'a Object<'py>,
     lower: &Object<'py>,
     upper: &Object<'py>,
@@ -111,6 +108,10 @@ pub(super) fn plain_probability<'py>(
         return Ok(None);
     };
     let results = with_element!(values, T => {
+        let flat = values.is_c_contiguous().then(|| flat::<T>(values)).transpose()?;
+        if let Some(result) = flat.and_then(|flat| Probability::of_few(flat, &target)) {
+            return counted(values.py(), &[result]).map(Some);
+        }
         let draws = draws::<T>(values, &[0])?;
         run(values.py(), draws.rows(), || crate::target_probability(&draws, &target, &Sampling::default()))?
     });
@@ -158,88 +159,4 @@ pub(super) fn cumulative_response<'py>(
         let task = || crate::cumulative_response(&draws, thresholds, frequencies, above, &sampling);
         averaged(py, &run(py, draws.size(), task)?, draws.rows())
     })
-}
-
-fn count(
-    values: &Array<'_>,
-    axes: &[usize],
-    target: &Target<'_>,
-    nan_policy: &str,
-) -> PyResult<crate::Counter> {
-    let nan_policy = nan_policy.parse()?;
-    with_element!(values, T => {
-        let draws = draws::<T>(values, axes)?;
-        let work = draws.rows().saturating_mul(target.cells());
-        Ok(run(values.py(), work, || crate::Counter::of(&draws, target, nan_policy))?)
-    })
-}
-
-/// The lock is only ever held along with the GIL, so a fork cannot leave it locked.
-#[pyclass(frozen)]
-#[derive(Default)]
-pub(super) struct Counter(Mutex<crate::Counter>);
-
-impl Counter {
-    fn lock(&self) -> MutexGuard<'_, crate::Counter> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-#[pymethods]
-impl Counter {
-    #[new]
-    #[pyo3(signature = (state = None))]
-    fn new(state: Option<CounterState>) -> PyResult<Self> {
-        Ok(Self(Mutex::new(crate::Counter::from_state(
-            state.unwrap_or_default(),
-        )?)))
-    }
-
-    #[staticmethod]
-    fn of(
-        values: &Array<'_>,
-        axes: Vec<usize>,
-        limits: Limits<'_>,
-        nan_policy: &str,
-    ) -> PyResult<Self> {
-        Ok(Self(Mutex::new(count(
-            values,
-            &axes,
-            &limits.target()?,
-            nan_policy,
-        )?)))
-    }
-
-    /// Counts more draws if the arguments are [`plain`], and returns whether they were.
-    fn update_plain(
-        &self,
-        values: &Object<'_>,
-        limits: (Object<'_>, Object<'_>, PyBackedStr),
-        nan_policy: &str,
-    ) -> PyResult<bool> {
-        let Some((values, target)) = plain(values, &limits.0, &limits.1, &limits.2) else {
-            return Ok(false);
-        };
-        let counter = count(values, &[0], &target, nan_policy)?;
-        self.lock().merge(&counter)?;
-        Ok(true)
-    }
-
-    fn merge(&self, other: &Self) -> PyResult<()> {
-        let other = other.lock().clone();
-        Ok(self.lock().merge(&other)?)
-    }
-
-    fn draws(&self) -> usize {
-        self.lock().draws()
-    }
-
-    fn probabilities<'py>(&self, py: Python<'py>, dependence: &str) -> PyResult<Object<'py>> {
-        let results = self.lock().probabilities(dependence.parse()?)?;
-        counted(py, &results)
-    }
-
-    fn state(&self) -> CounterState {
-        self.lock().state()
-    }
 }

@@ -1,6 +1,7 @@
 //! Allocation that reports failure instead of aborting the process, for buffers that grow with
 //! the input.
 
+use super::interrupt::checkpoint;
 use crate::{Error, Result};
 
 pub(crate) const CACHE_LINE: usize = 64;
@@ -21,16 +22,52 @@ pub(crate) fn with_capacity<T>(capacity: usize) -> Result<Vec<T>> {
     Ok(values)
 }
 
+/// Fails unless `len` values would fit. An operating system that refuses one buffer which is too
+/// large grants the same amount in parts, and then ends the process when they are filled.
+pub(crate) fn require_room<T>(len: usize) -> Result<()> {
+    match len.saturating_mul(size_of::<T>()) >= 1 << 20 {
+        true => with_capacity::<T>(len).map(|room| drop(std::hint::black_box(room))),
+        false => Ok(()),
+    }
+}
+
 pub(crate) fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
     let mut values = with_capacity(len)?;
-    values.resize(len, value);
+    // Fresh memory takes about a second for each few gigabytes.
+    while values.len() < len {
+        let more = (len - values.len()).min(1 << 20);
+        checkpoint(more)?;
+        values.resize(values.len() + more, value.clone());
+    }
     Ok(values)
 }
 
-pub(crate) fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
+pub(crate) fn extend<T>(values: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> Result<()> {
+    let mut items = items.into_iter();
+    let (least, most) = items.size_hint();
+    reserve(values, least)?;
+    if most == Some(least) {
+        values.extend(items);
+        return Ok(());
+    }
+    items.try_for_each(|item| reserve(values, 1).map(|()| values.push(item)))
+}
+
+pub(crate) fn collect<T>(items: impl IntoIterator<Item = T>) -> Result<Vec<T>> {
+    let mut values = Vec::new();
+    extend(&mut values, items).map(|()| values)
+}
+
+pub(crate) fn try_collect<T>(items: impl ExactSizeIterator<Item = Result<T>>) -> Result<Vec<T>> {
     let mut values = with_capacity(items.len())?;
-    values.extend(items);
+    for item in items {
+        values.push(item?);
+    }
     Ok(values)
+}
+
+pub(crate) fn copy<T: Copy>(values: &[T]) -> Result<Vec<T>> {
+    collect(values.iter().copied())
 }
 
 pub(crate) fn append<T: Copy>(values: &mut Vec<T>, more: &[T]) -> Result<()> {

@@ -1,25 +1,22 @@
-//! The thread pool, and the one way that work is shared out.
-//!
-//! The pool is private and remembers the process that made it. A forked child has none of its
-//! parent's threads, so it starts a pool of its own.
+//! How many threads a call gets, and the one way that work is shared out.
 
 use std::cell::Cell;
 use std::ops::Range;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock, RwLock};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
-
+use super::interrupt::checkpoint;
+use super::{memory, pool};
 use crate::error::{Result, ensure};
 
-/// Work is measured in values compared once, about 0.15 ns each. Waking a worker and waiting for
-/// it costs tens of microseconds, so each thread needs this much before it helps.
-const WORK_PER_THREAD: usize = 1 << 18;
+/// Work is measured in values compared once, about 0.1 ns each. Calling in a helper costs a few
+/// microseconds, so each thread needs this much before it helps.
+const WORK_PER_THREAD: usize = 1 << 16;
+const TASKS_PER_THREAD: usize = 16;
 const MAX_THREADS: usize = 1024;
 
 /// Zero until it is first set or read.
 static THREADS: AtomicUsize = AtomicUsize::new(0);
-static POOL: RwLock<Option<(u32, Arc<ThreadPool>)>> = RwLock::new(None);
 
 thread_local! {
     static SHARING: Cell<bool> = const { Cell::new(false) };
@@ -52,26 +49,6 @@ pub(crate) fn threads_for(work: usize) -> usize {
     num_threads().min(work / WORK_PER_THREAD)
 }
 
-/// The pool of this process, or `None` if the caller should work alone. It never waits for the
-/// lock, whose holder may have been left behind by a fork.
-fn pool() -> Option<Arc<ThreadPool>> {
-    let (process, workers) = (std::process::id(), num_threads().max(2) - 1);
-    if let Some((owner, pool)) = &*POOL.try_read().ok()?
-        && (*owner, pool.current_num_threads()) == (process, workers)
-    {
-        return Some(pool.clone());
-    }
-    let builder = ThreadPoolBuilder::new().num_threads(workers);
-    let pool = builder.thread_name(|i| format!("drawband-{i}")).build();
-    let pool = Arc::new(pool.ok()?);
-    let old = POOL.try_write().ok()?.replace((process, pool.clone()));
-    if old.as_ref().is_some_and(|(owner, _)| *owner != process) {
-        // Dropping it would signal threads that this process does not have.
-        std::mem::forget(old);
-    }
-    Some(pool)
-}
-
 /// Marks the thread as inside a shared task until dropped.
 struct Sharing(bool);
 
@@ -87,57 +64,74 @@ pub fn alone<R>(task: impl FnOnce() -> R) -> R {
     task()
 }
 
-/// Runs `task` on every item and returns the results in order. `work` is that of all the items.
-/// Each thread lends its tasks one scratch value.
-pub(crate) fn map<I: Send + Sync, S: Default, R: Send + Sync>(
-    items: Vec<I>,
+/// Runs `task` on every item and returns the results in order, or the first error. `work` is that
+/// of all the items. Each thread lends its tasks one scratch value.
+pub(crate) fn map<I: Send, S: Default, R: Send>(
+    items: impl IntoIterator<IntoIter: ExactSizeIterator<Item = I>>,
     work: usize,
     task: impl Fn(&mut S, I) -> Result<R> + Sync,
 ) -> Result<Vec<R>> {
-    let threads = threads_for(work).min(items.len());
-    let Some(pool) = (threads > 1).then(pool).flatten() else {
+    let items = items.into_iter();
+    let (threads, each) = (
+        threads_for(work).min(items.len()),
+        work / items.len().max(1),
+    );
+    let task = |scratch: &mut S, item| checkpoint(each).and_then(|()| task(scratch, item));
+    let Some(pool) = (threads > 1)
+        .then(|| pool::pool(num_threads().max(2) - 1))
+        .flatten()
+    else {
         let scratch = &mut S::default();
-        return items.into_iter().map(|item| task(scratch, item)).collect();
+        return memory::try_collect(items.map(|item| task(scratch, item)));
     };
-    let results: Vec<OnceLock<Result<R>>> = items.iter().map(|_| OnceLock::new()).collect();
-    let queue = std::sync::Mutex::new(items.into_iter().zip(&results));
-    share(&pool, threads, &|| {
-        let _sharing = Sharing(SHARING.replace(true));
-        let scratch = &mut S::default();
-        while let Some((item, result)) = queue.lock().ok().and_then(|mut queue| queue.next()) {
-            result.get_or_init(|| task(scratch, item));
+    let mut slots = memory::collect(items.map(|item| (Some(item), None)))?;
+    let batch = slots.len().div_ceil(tasks_for(work));
+    let queue = Mutex::new(slots.chunks_mut(batch));
+    // Helpers start from the far end, so repeated calls find their part in their own cache.
+    let work_from = |front: bool| {
+        let (_sharing, scratch) = (Sharing(SHARING.replace(true)), &mut S::default());
+        let next = || {
+            let mut queue = queue.lock().ok()?;
+            if front {
+                queue.next()
+            } else {
+                queue.next_back()
+            }
+        };
+        for (item, result) in std::iter::from_fn(next).flatten() {
+            *result = item.take().map(|item| task(scratch, item));
+            // A helper's error may not be the first, so the caller goes on.
+            if let Some(Err(_)) = result {
+                break;
+            }
         }
-    });
-    drop(queue);
-    let results = results.into_iter().filter_map(OnceLock::into_inner);
-    results.collect()
-}
-
-/// Runs `worker` on `threads` threads, one of them the caller's.
-fn share(pool: &ThreadPool, threads: usize, worker: &(dyn Fn() + Sync)) {
-    pool.in_place_scope(|scope| {
-        for _ in 1..threads {
-            scope.spawn(|_| worker());
-        }
-        worker();
-    });
+    };
+    pool::share(&pool, threads - 1, &|| work_from(false), || work_from(true));
+    let results = slots.into_iter().map(|(_, result)| result);
+    memory::try_collect(results.map(|result| result.expect("no task before an error is left out")))
 }
 
 /// Has `task` fill the results a run at a time, given the index of its first. Each result costs
 /// `work`, and a run is short enough for its inputs to stay in cache.
-pub(crate) fn fill<R: Send + Sync, S: Default>(
+pub(crate) fn fill<R: Send, S: Default>(
     mut results: Vec<R>,
     work: usize,
     task: impl Fn(&mut S, usize, &mut [R]) -> Result<()> + Sync,
 ) -> Result<Vec<R>> {
     const RUN: usize = 512;
-    let work = work.saturating_mul(results.len());
-    let size = results.len().div_ceil(tasks_for(work)).max(1);
-    let tasks = (0..).step_by(size).zip(results.chunks_mut(size));
-    map(tasks.collect(), work, |scratch, (first, results)| {
-        let mut runs = (first..).step_by(RUN).zip(results.chunks_mut(RUN));
-        runs.try_for_each(|(first, results)| task(scratch, first, results))
-    })?;
+    let total = work.saturating_mul(results.len());
+    let size = results.len().div_ceil(tasks_for(total)).max(1);
+    map(
+        results.chunks_mut(size).enumerate(),
+        total,
+        |scratch, (part, results)| {
+            for (first, results) in (part * size..).step_by(RUN).zip(results.chunks_mut(RUN)) {
+                checkpoint(work.saturating_mul(RUN))?;
+                task(scratch, first, results)?;
+            }
+            Ok(())
+        },
+    )?;
     Ok(results)
 }
 
@@ -146,7 +140,7 @@ pub(crate) fn fill<R: Send + Sync, S: Default>(
 pub(crate) fn tasks_for(work: usize) -> usize {
     match threads_for(work) {
         1 => 1,
-        threads => threads * (work / threads / (WORK_PER_THREAD / 4)).min(16),
+        threads => threads * (work / threads / WORK_PER_THREAD).min(TASKS_PER_THREAD),
     }
 }
 

@@ -85,7 +85,7 @@ impl Plan {
     /// A plan for `ranks` among the draws, unless it would keep most of them.
     pub fn new<T: Element>(draws: &Draws<'_, T>, ranks: &[usize]) -> Option<Self> {
         let rows = draws.rows();
-        let size = sample_size(rows);
+        let size = sample_size(rows, draws.columns());
         let share = |&rank: &usize| (rank as f64 + 0.5) / rows as f64;
         let mut plan = Self {
             sample: Vec::new(),
@@ -164,8 +164,11 @@ impl Plan {
 }
 
 /// Sorting a larger sample costs more and leaves fewer values to keep; this balances the two.
-pub(super) fn sample_size(rows: usize) -> usize {
-    (3 * rows.isqrt()).next_power_of_two().min(8192)
+/// A vector of columns shares the cost of one sort.
+pub(super) fn sample_size(rows: usize, columns: usize) -> usize {
+    (columns.min(3) * rows.isqrt())
+        .next_power_of_two()
+        .min(8192)
 }
 
 /// One position from each of `count` equal stretches of `0..len`. Even spacing suits sorted

@@ -16,10 +16,9 @@ mod whole;
 
 use std::ops::Range;
 
-pub(crate) use whole::place;
+pub(crate) use quickselect::place;
 
 use crate::kernels::lanes::Lanes;
-use crate::kernels::partition::Spill;
 use crate::kernels::schedule::{Depths, Schedule};
 use crate::kernels::tournament::Tournament;
 use crate::layout::{Matrix, Scanner, WIDE};
@@ -66,16 +65,15 @@ impl<'a, T> Output<'a, T> {
         &mut self.values[index * len..][..len]
     }
 
-    fn split(self, width: usize) -> Vec<Self> {
+    fn split(self, width: usize) -> impl ExactSizeIterator<Item = Self> {
         let values = width * self.per_column();
         let parts = (self.values.chunks_mut(values)).zip(self.valid.chunks_mut(width));
         let parts = threads::pieces(self.columns, width).zip(parts);
-        let parts = parts.map(|(columns, (values, valid))| Self {
+        parts.map(|(columns, (values, valid))| Self {
             columns,
             values,
             valid,
-        });
-        parts.collect()
+        })
     }
 }
 
@@ -154,7 +152,6 @@ struct Workspace<T: Element> {
     depths: Depths,
     offsets: Vec<isize>,
     scanner: Scanner<T>,
-    spill: Option<Box<Spill<T>>>,
     ranks: Vec<usize>,
 }
 
@@ -182,6 +179,8 @@ pub(crate) fn select<T: Element>(draws: &Draws<'_, T>, rule: RankRule) -> Result
         Route::Sampled(_) if draws.rows() >= TALL && !draws.by_column().follows_memory() => {
             draws.columns().div_ceil(draws.columns().div_ceil(WIDE))
         }
+        // Narrow strips keep few values at a time, which then stay in cache.
+        Route::Sampled(_) if draws.by_column().follows_memory() => 1,
         _ => (draws.columns() / threads::tasks_for(work)).clamp(1, STRIP_BYTES / size_of::<T>()),
     };
     let strips = output.split(width.next_multiple_of(Matrix::<T>::LINE));

@@ -63,13 +63,12 @@ pub(super) fn tails_of_strip<T: Element>(
         };
         let lists = (job.draws.by_row()).lists(rows, strip.columns.clone(), &mut space.offsets);
         space.tournament.run(lists, &schedule);
-        let fewest = space
-            .tournament
-            .valid()
-            .iter()
-            .filter(|&&valid| valid > 0)
-            .min();
-        let ranks = job.ranks(fewest.copied().unwrap_or(0), &mut space.ranks);
+        let valid = space.tournament.valid().iter().filter(|&&valid| valid > 0);
+        let fewest = valid.min().copied().unwrap_or(0);
+        if fewest == rows.len() {
+            break;
+        }
+        let ranks = job.ranks(fewest, &mut space.ranks);
         depths = depths.reaching(ranks, rows.len());
         if last_try || Schedule::new(rows.len(), depths) == Some(schedule) {
             break;

@@ -3,83 +3,95 @@
 //! Each rank has a budget of values that may be partitioned. If bad pivots use it up, the
 //! standard library's selection takes over, which is linear in the worst case.
 
-use crate::Element;
-use crate::kernels::partition::{Spill, partition};
-use crate::runtime::threads;
+use crate::kernels::partition::partition;
+use crate::runtime::interrupt::checkpoint;
+use crate::runtime::{memory, threads};
+use crate::{Element, Result};
 
 /// Lists this short are sorted.
 const SHORT: usize = 24;
 /// Passes over the list allowed for each halving of the ranks. Good pivots need under two.
 const PASSES: usize = 6;
 
-/// Reorders `values` so that each of `ranks`, which ascend, holds the value that a sort would put
-/// there. `ranks` is overwritten.
-pub(super) fn quickselect<T: Element>(values: &mut [T], ranks: &mut [usize], spill: &mut Spill<T>) {
+/// Reorders `values`, which hold no NaN, so that each of `ranks` has the value that a sort would
+/// put there.
+pub(crate) fn place<T: Element>(
+    values: &mut [T],
+    ranks: impl Iterator<Item = usize>,
+) -> Result<()> {
+    let mut ranks = memory::collect(ranks)?;
+    ranks.sort_unstable();
+    ranks.dedup();
     let work = values.len() * ranks.len().min(8);
-    if ranks.len() >= 4 && threads::threads_for(work / 4) > 1 {
-        // One cut near the middle rank gives two threads about equal work.
-        let pivot = pivot(values, ranks[ranks.len() / 2]);
-        let low = partition(values, pivot, spill);
-        let (front_ranks, back_ranks) =
-            ranks.split_at_mut(ranks.partition_point(|&rank| rank < low));
-        back_ranks.iter_mut().for_each(|rank| *rank -= low);
-        let sides = <[_; 2]>::from(values.split_at_mut(low))
-            .into_iter()
-            .zip([front_ranks, back_ranks]);
-        let _ = threads::map(sides.collect(), work, |spill, (values, ranks)| {
-            threads::alone(|| quickselect(values, ranks, spill));
-            Ok(())
-        });
-        return;
+    let mut sides = [(values, &mut ranks[..]), (&mut [], &mut [])];
+    if sides[0].1.len() > 1 && threads::threads_for(work / 2) > 1 {
+        // One cut between the middle two ranks gives two threads about equal work.
+        let [(values, ranks), _] = sides;
+        let between = ranks[ranks.len() / 2].midpoint(ranks[(ranks.len() - 1) / 2]);
+        let low = partition(values, pivot(values, between));
+        sides = cut(values, ranks, low..low);
     }
-    let mut budget = values.len() * PASSES * (ranks.len().max(1).ilog2() as usize + 1);
-    select_within(values, ranks, spill, &mut budget);
+    let work = if sides[1].1.is_empty() { 0 } else { work };
+    threads::map(sides, work, |(): &mut (), (values, ranks)| {
+        let mut budget = values.len() * PASSES * (ranks.len().max(1).ilog2() as usize + 1);
+        select_within(values, ranks, &mut budget)
+    })
+    .map(drop)
 }
 
-pub(super) fn select_within<T: Element>(
-    mut values: &mut [T],
-    mut ranks: &mut [usize],
-    spill: &mut Spill<T>,
+/// The values and ranks on either side of those that are `placed`.
+fn cut<'a, T>(
+    values: &'a mut [T],
+    ranks: &'a mut [usize],
+    placed: std::ops::Range<usize>,
+) -> [(&'a mut [T], &'a mut [usize]); 2] {
+    let (front, back) = values.split_at_mut(placed.end);
+    let in_front = ranks.partition_point(|&rank| rank < placed.start);
+    let (front_ranks, back_ranks) = ranks.split_at_mut(ranks.partition_point(|&r| r < placed.end));
+    back_ranks.iter_mut().for_each(|rank| *rank -= placed.end);
+    [
+        (&mut front[..placed.start], &mut front_ranks[..in_front]),
+        (back, back_ranks),
+    ]
+}
+
+/// `ranks` ascend, and are overwritten.
+pub(super) fn select_within<'a, T: Element>(
+    mut values: &'a mut [T],
+    mut ranks: &'a mut [usize],
     budget: &mut usize,
-) {
+) -> Result<()> {
     while !ranks.is_empty() {
         if values.len() <= SHORT {
-            return values.sort_unstable_by(T::order);
+            values.sort_unstable_by(T::order);
+            break;
         }
+        checkpoint(values.len())?;
         let middle = ranks[ranks.len() / 2];
-        // `low` values come before the ones that are now in place, and the rest start at `high`.
-        let (low, high) = if let Some(left) = budget.checked_sub(values.len()) {
+        let placed = if let Some(left) = budget.checked_sub(values.len()) {
             *budget = left;
             let pivot = pivot(values, middle);
-            match partition(values, pivot, spill) {
+            match partition(values, pivot) {
                 // The pivot is the maximum, so its ties are set apart to make progress.
                 low if low == values.len() => {
-                    let smaller = pivot.predecessor();
-                    let smaller = smaller.map_or(0, |limit| partition(values, limit, spill));
-                    (smaller, low)
+                    (pivot.predecessor()).map_or(0, |limit| partition(values, limit))..low
                 }
-                low => (low, low),
+                low => low..low,
             }
         } else {
             values.select_nth_unstable_by(middle, T::order);
-            (middle, middle + 1)
+            middle..middle + 1
         };
-        let (front, back) = values.split_at_mut(high);
-        let in_front = ranks.partition_point(|&rank| rank < low);
-        let (front_ranks, back_ranks) = ranks.split_at_mut(ranks.partition_point(|&r| r < high));
-        back_ranks.iter_mut().for_each(|rank| *rank -= high);
-        let mut sides = [
-            (&mut front[..low], &mut front_ranks[..in_front]),
-            (back, back_ranks),
-        ];
+        let mut sides = cut(values, ranks, placed);
         // Recursing into the shorter side keeps the stack shallow.
         if sides[0].0.len() > sides[1].0.len() {
             sides.swap(0, 1);
         }
         let [shorter, longer] = sides;
-        select_within(shorter.0, shorter.1, spill, budget);
+        select_within(shorter.0, shorter.1, budget)?;
         (values, ranks) = longer;
     }
+    Ok(())
 }
 
 /// A value from a small sample that lies a little to the middle of `rank`, so that the rank

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::gaps::{Gaps, MAX_GAPS, Plan};
 use super::sieve::{Sieved, sieve};
-use super::{Job, Output, Workspace, network, whole};
+use super::{Job, Output, Workspace, network, place, whole};
 use crate::kernels::compare::{WORD, tally};
 use crate::kernels::lanes::Lanes;
 use crate::layout::Block;
@@ -32,6 +32,9 @@ pub(super) fn select_strip<T: Element>(
 ) -> Result<()> {
     let columns = strip.columns.clone();
     let work = job.work(&columns);
+    memory::require_room::<T>(
+        ((job.draws.rows() * columns.len()) as f64 * plan.kept * 1.25) as usize,
+    )?;
     let gaps = find_gaps(job, plan, columns.clone(), work)?;
     let sieve = |scanner: &mut _, lines| {
         let items = columns.clone();
@@ -53,8 +56,8 @@ pub(super) fn select_strip<T: Element>(
         Ok(sieve(scanner, rows)?.into_iter())
     })?;
     let mut next_column = || -> Vec<_> { parts.iter_mut().filter_map(Iterator::next).collect() };
-    let tasks = strip.split(1).into_iter().map(|one| (one, next_column()));
-    threads::map(tasks.collect(), work, |space, (column, parts)| {
+    let tasks = strip.split(1).map(|one| (one, next_column()));
+    threads::map(tasks, work, |space, (column, parts)| {
         finish(job, vec![Sieved::join(parts)?], column, space)
     })?;
     Ok(())
@@ -67,7 +70,7 @@ fn find_gaps<T: Element>(
     work: usize,
 ) -> Result<Vec<Gaps<T>>> {
     let size = columns.len().div_ceil(threads::threads_for(work));
-    let parts = threads::pieces(columns, size.next_multiple_of(16)).collect();
+    let parts = threads::pieces(columns, size.next_multiple_of(16));
     memory::concat(threads::map(
         parts,
         work,
@@ -111,7 +114,7 @@ fn finish<T: Element>(
                     Source::Kept(rank) => Some(*rank),
                     Source::Known(_) => None,
                 });
-                whole::place(&mut sieved.kept, kept, &mut space.spill);
+                place(&mut sieved.kept, kept)?;
             }
             for (result, source) in output.column(column, valid[lane]).iter_mut().zip(&sources) {
                 *result = match *source {

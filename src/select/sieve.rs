@@ -1,12 +1,17 @@
 //! Drops the values that fall in gaps, counting them, and keeps the rest.
 
 use super::gaps::Gaps;
-use crate::kernels::compare::{WORD, has_missing};
+use crate::kernels::compare::WORD;
+use crate::kernels::partition::{self, remove_missing};
 use crate::kernels::tile::Tile;
 use crate::kernels::with_best_instructions;
 use crate::layout::{Block, Patch, Scanner, Thresholds};
-use crate::runtime::memory;
+use crate::runtime::memory::{self, Scratch};
+use crate::runtime::simd::{lanes, level};
 use crate::{Draws, Element, Result};
+
+/// Values are picked out this many at a time.
+const BATCH: usize = 8;
 
 /// One column after the sieve. NaN is in no gap, so it is kept.
 pub(super) struct Sieved<T> {
@@ -17,9 +22,7 @@ pub(super) struct Sieved<T> {
 impl<T: Element> Sieved<T> {
     /// Removes NaN, and returns how many values the column has without it.
     pub fn remove_missing(&mut self) -> usize {
-        if has_missing(&self.kept) {
-            self.kept.retain(|value| !value.is_missing());
-        }
+        remove_missing(&mut self.kept, 0);
         self.kept.len() + self.gaps.all.iter().map(|gap| gap.dropped).sum::<usize>()
     }
 
@@ -62,7 +65,9 @@ pub(super) fn sieve<T: Element>(
         }
     });
     let thresholds = Thresholds::new(pairs, block.items.clone())?;
-    let mut dropped = Vec::new();
+    let (mut dropped, mut scratch) = (Vec::new(), Scratch::default());
+    // Packing whole vectors costs the same however few values are kept.
+    let dense = share * lanes::<T>(level()) as f64 > 0.6;
     scanner.scan(draws, block, &thresholds, &mut |patch| {
         let columns =
             &mut columns[patch.columns.start - block.items.start..][..patch.columns.len()];
@@ -76,7 +81,7 @@ pub(super) fn sieve<T: Element>(
                 false => count::<T, false>(patch, columns, &mut dropped),
             }
             match patch.pass + 1 == passes {
-                true => keep(patch, columns, &dropped),
+                true => keep(patch, columns, &dropped, dense.then_some(&mut scratch)),
                 false => Ok(()),
             }
         })
@@ -115,10 +120,18 @@ fn keep<T: Element>(
     patch: &Patch<'_, T>,
     columns: &mut [Sieved<T>],
     dropped: &[u64],
+    mut scratch: Option<&mut Scratch<T>>,
 ) -> Result<()> {
     for (index, column) in columns.iter_mut().enumerate() {
-        memory::reserve(&mut column.kept, patch.words * WORD)?;
-        for word in 0..patch.words {
+        memory::reserve(&mut column.kept, patch.words * WORD + BATCH)?;
+        let mut done = 0;
+        if let (Some(scratch), Some(values)) = (&mut scratch, patch.column(index)) {
+            let (words, to) = (values.as_chunks().0, scratch.take(values.len()));
+            let len = partition::keep(words, &dropped[index * patch.words..], to);
+            column.kept.extend_from_slice(&to[..len]);
+            done = words.len();
+        }
+        for word in done..patch.words {
             let bits = !dropped[index * patch.words + word] & patch.all(word);
             // With a constant length, no bit can be out of bounds.
             match patch.len(word) {
@@ -136,7 +149,7 @@ fn take<T: Element>(values: Tile<'_, T>, mut bits: u64, kept: &mut Vec<T>) {
     let len = kept.len() + bits.count_ones() as usize;
     // Taking a fixed number at a time, needed or not, leaves few branches to mispredict.
     loop {
-        let mut batch = [T::default(); 8];
+        let mut batch = [T::default(); BATCH];
         for slot in &mut batch {
             *slot = values.line(bits.trailing_zeros() as usize % WORD)[0];
             bits &= bits.wrapping_sub(1);

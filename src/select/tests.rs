@@ -79,15 +79,13 @@ fn check_copies(values: &[f64], copies: usize, probabilities: &[f64]) {
 
 #[test]
 fn a_sample_that_misleads_is_caught() {
-    for rows in [20_000usize, 400_000] {
+    for (rows, copies) in [(20_000, 1), (20_000, 9), (400_000, 1), (400_000, 9)] {
         let mut values: Vec<f64> = (0..rows).map(|row| row as f64).collect();
-        for (index, row) in gaps::scattered(gaps::sample_size(rows), rows).enumerate() {
+        for (index, row) in gaps::scattered(gaps::sample_size(rows, copies), rows).enumerate() {
             values[row] = -(index as f64);
         }
-        for probabilities in [&[0.5][..], &[0.025, 0.975]] {
-            check_copies(&values, 1, probabilities);
-            check_copies(&values, 9, probabilities);
-        }
+        check_copies(&values, copies, &[0.5]);
+        check_copies(&values, copies, &[0.025, 0.975]);
     }
 }
 
@@ -108,12 +106,7 @@ fn quickselect_finishes_when_its_budget_runs_out() {
     let values: Vec<f64> = shuffled.collect();
     for mut budget in [0, 5000, 9000] {
         let (mut values, ranks) = (values.clone(), [0, 17, 2500, 2501, 4999]);
-        select_within(
-            &mut values,
-            &mut ranks.clone(),
-            &mut Default::default(),
-            &mut budget,
-        );
+        select_within(&mut values, &mut ranks.clone(), &mut budget).unwrap();
         assert_eq!(
             ranks.map(|rank| values[rank]),
             [0.0, 8.0, 1250.0, 1250.0, 2499.0]

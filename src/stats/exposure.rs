@@ -3,6 +3,7 @@
 use crate::error::ensure;
 use crate::kernels::compare::has_missing;
 use crate::kernels::exposure::{MIN_POINTS, Measure, Segment, Stretch, advance};
+use crate::runtime::interrupt::checkpoint;
 use crate::runtime::{memory, threads};
 use crate::stats::columns::moments::infinite_error;
 use crate::{Draws, Element, Error, NanPolicy, Number, Numbers, Result};
@@ -108,14 +109,14 @@ pub fn exposure<T: Element>(
         .next_multiple_of(CURVES);
     let mut results = memory::filled(measure.initial(), cells)?;
     // Each task owns its curves' results in every pass.
-    let mut tasks: Vec<_> = threads::pieces(0..columns, size)
-        .map(|strip| (strip, Vec::new()))
-        .collect();
+    let strips = threads::pieces(0..columns, size);
+    let mut tasks = memory::try_collect(
+        strips.map(|strip| Ok((strip, memory::with_capacity(cells / columns)?))),
+    )?;
     for pass in results.chunks_mut(columns) {
-        tasks
-            .iter_mut()
-            .zip(pass.chunks_mut(size))
-            .for_each(|(task, part)| task.1.push(part));
+        for (task, part) in tasks.iter_mut().zip(pass.chunks_mut(size)) {
+            task.1.push(part);
+        }
     }
     threads::map(tasks, work, |scratch, (strip, mut passes)| {
         let (mut running, mut levels) = ([0.0; CURVES], [0.0; CURVES]);
@@ -140,6 +141,7 @@ pub fn exposure<T: Element>(
                     {
                         *level = at_precision::<T>(thresholds.get(pass * columns + curve));
                     }
+                    checkpoint(group.len() * segments.len())?;
                     ensure!(!has_missing(&levels), "a threshold is NaN");
                     let results = &mut results[group.start - strip.start..][..group.len()];
                     running[..group.len()].copy_from_slice(results);
@@ -151,7 +153,7 @@ pub fn exposure<T: Element>(
         Ok(())
     })?;
     if has_missing(&results) {
-        let read = curves.with_rows((first..=last).collect());
+        let read = curves.with_rows(memory::collect(first..=last)?);
         if let error @ Error::Column { .. } =
             infinite_error(&read, "an exposure needs finite curves")
         {

@@ -21,10 +21,13 @@ pub fn max_deviation<T: Element>(
     draws.require_values()?;
     require_center(draws, center)?;
     require_scale(draws, scale)?;
-    let mut center = center.to_vec();
-    let unscaled: Vec<usize> = (0..scale.len()).filter(|&c| scale[c] == 0.0).collect();
+    let mut center = memory::copy(center)?;
+    let unscaled = memory::collect((0..scale.len()).filter(|&c| scale[c] == 0.0))?;
     if !unscaled.is_empty() {
-        let summaries = summarise(&draws.with_columns(unscaled.clone()), Reading::default())?;
+        let summaries = summarise(
+            &draws.with_columns(memory::copy(&unscaled)?),
+            Reading::default(),
+        )?;
         for (column, summary) in unscaled.into_iter().zip(summaries) {
             if !summary.mean.is_finite() {
                 return Err(not_finite_error(draws));
@@ -86,11 +89,9 @@ pub(crate) fn maxima<T: Element>(
 ) -> Result<Vec<f64>> {
     if side != Side::Both && scale.contains(&0.0) && scale.iter().any(|&scale| scale > 0.0) {
         // A deviation of 0 could be the largest signed one, so these columns must really go.
-        let columns: Vec<usize> = (0..scale.len())
-            .filter(|&column| scale[column] > 0.0)
-            .collect();
-        let [center, scale] =
-            [center, scale].map(|all| columns.iter().map(|&c| all[c]).collect::<Vec<_>>());
+        let columns = memory::collect((0..scale.len()).filter(|&column| scale[column] > 0.0))?;
+        let kept = |all: &[f64]| memory::collect(columns.iter().map(|&column| all[column]));
+        let (center, scale) = (kept(center)?, kept(scale)?);
         return maxima(&draws.with_columns(columns), &center, &scale, side, log);
     }
     let sign = if side == Side::Lower { -1.0 } else { 1.0 };
@@ -116,6 +117,9 @@ pub(crate) fn maxima<T: Element>(
         let rows = threads::split(draws.rows(), blocks.len(), Matrix::<T>::LINE);
         blocks = Block::grid(&rows, &threads::split(draws.columns(), 1, 1));
     }
+    memory::require_room::<f64>(
+        blocks.iter().map(|block| block.lines.len()).sum::<usize>() + draws.rows(),
+    )?;
     let parts = threads::map(blocks, work, |(scratch, logs), block| {
         let (first, mut maxima) = (
             block.lines.start,

@@ -4,11 +4,12 @@ use std::str::FromStr;
 
 use crate::error::{choose, ensure};
 use crate::rank::resolves_tail;
+use crate::runtime::memory;
 use crate::stats::columns::method::Arithmetic;
 use crate::stats::columns::moments::{Reading, means};
 use crate::stats::columns::quantile::{Request, answer};
 use crate::stats::columns::weighted::weighted_quantiles;
-use crate::{Draws, Element, Error, Method, NanPolicy, Result, Weights};
+use crate::{Draws, Element, Error, Method, NanPolicy, Result, Values, Weights};
 
 /// The reference curve of a band.
 #[derive(Clone, Copy, Debug)]
@@ -144,15 +145,15 @@ impl<'a> BandOptions<'a> {
         Ok(match (center, self.weights) {
             (Center::Curve(curve), _) => {
                 require_center(draws, curve)?;
-                curve.to_vec()
+                memory::copy(curve)?
             }
             (Center::Mean, weights) => {
                 let means = means(draws, Reading { log, weights }, self.nan_policy)?;
-                means.iter().map(|column| column.mean).collect()
+                memory::collect(means.iter().map(|column| column.mean))?
             }
             (Center::Median, Some(weights)) => {
                 let medians = weighted_quantiles(draws, &[0.5], weights)?.0;
-                medians.into_iter().map(T::to_f64).collect()
+                Values::Selected(medians).into_f64()?
             }
             (Center::Median, None) if log => {
                 let middle = [Method::Lower, Method::Higher].map(|method| Request {
@@ -169,11 +170,11 @@ impl<'a> BandOptions<'a> {
                         low.sqrt() * high.sqrt()
                     }
                 };
-                low.into_iter().zip(high).map(between).collect()
+                memory::collect(low?.into_iter().zip(high?).map(between))?
             }
             (Center::Median, None) => {
                 let ([medians], _) = answer(draws, [Request::median_if(true)], Arithmetic::Double)?;
-                medians.into_f64()
+                medians.into_f64()?
             }
         })
     }

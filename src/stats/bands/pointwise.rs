@@ -47,7 +47,7 @@ pub fn pointwise_band<T: Element>(
                 Request::median_if(with_median),
             ];
             let ([limits, median], n) = answer(draws, requests, Arithmetic::Double)?;
-            (limits, median.into_f64(), n)
+            (limits, median.into_f64()?, n)
         }
     };
     options.nan_policy.permit_counts(draws, &n)?;

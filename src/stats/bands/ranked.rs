@@ -6,9 +6,10 @@
 
 use std::ops::Range;
 
-use crate::error::ensure;
-use crate::kernels::compare::tally;
+use crate::error::{CHANGED, ensure};
+use crate::kernels::compare::{has_missing, tally};
 use crate::layout::{Matrix, transposed};
+use crate::runtime::interrupt::checkpoint;
 use crate::runtime::{memory, threads};
 use crate::select::select;
 use crate::stats::probability::curves::complete_rows;
@@ -77,7 +78,7 @@ pub fn ranked_band<T: Element>(
         ranking,
     };
     let depths = ranker.depths(draws, firsts.iter().copied().max().unwrap_or(0) + 1)?;
-    let mut ordered = depths.clone();
+    let mut ordered = memory::copy(&depths)?;
     ordered.sort_unstable();
 
     let ends = options.side.ends();
@@ -108,13 +109,16 @@ pub fn ranked_band<T: Element>(
             ranks.extend([rank - 1, n.saturating_sub(rank)])
         })?;
         for end in (0..2).filter(|&end| ends[end]) {
-            limits[end].extend(found.values.iter().skip(end).step_by(2));
+            memory::extend(
+                &mut limits[end],
+                found.values.chunks(2).map(|pair| pair[end]),
+            )?;
             ranks[end]
                 .extend((ranking == Ranking::Calibrated).then_some([rank, n + 1 - rank][end]));
         }
     }
     Ok(RankedBand {
-        limits: limits.concat(),
+        limits: memory::concat(limits.into())?,
         ranks: ranks.concat(),
         center: options.center(draws, center, log)?,
         n,
@@ -166,6 +170,7 @@ impl Ranker {
                             tail[len] = (inwards(value), row);
                             len += usize::from(inwards(value) <= cut);
                         }
+                        checkpoint(list.len())?;
                         tail[..len].sort_unstable_by(|a, b| a.0.order(&b.0));
                         let mut place = 0;
                         for ties in tail[..len].chunk_by(|a, b| a.0 == b.0) {
@@ -179,8 +184,10 @@ impl Ranker {
             }
             Ok(depths)
         })?;
-        let least =
-            |a: Vec<u32>, b: Vec<u32>| a.into_iter().zip(b).map(|(a, b)| a.min(b)).collect();
+        let least = |mut a: Vec<u32>, b: Vec<u32>| {
+            a.iter_mut().zip(b).for_each(|(a, b)| *a = b.min(*a));
+            a
+        };
         Ok(parts.into_iter().reduce(least).unwrap_or_default())
     }
 
@@ -193,37 +200,41 @@ impl Ranker {
         cut: u32,
         surplus: usize,
     ) -> Result<Vec<usize>> {
-        let mut kept: Vec<bool> = depths.iter().map(|&depth| depth >= cut).collect();
+        let mut kept = memory::collect(depths.iter().map(|&depth| depth >= cut))?;
         if surplus > 0 {
-            let tied: Vec<usize> = (0..self.n).filter(|&row| depths[row] == cut).collect();
+            let tied = memory::collect((0..self.n).filter(|&row| depths[row] == cut))?;
             let mut ranks = self.all_ranks(draws, &tied)?;
             let work = 50 * ranks.len();
             let vectors = threads::map(
-                ranks.chunks_mut(draws.columns()).collect(),
+                ranks.chunks_mut(draws.columns()),
                 work,
                 |(): &mut (), vector| {
                     vector.sort_unstable();
                     Ok(&*vector)
                 },
             )?;
-            let last = *vectors.clone().select_nth_unstable(surplus).1;
+            let last = *memory::copy(&vectors)?.select_nth_unstable(surplus).1;
             tied.iter()
                 .zip(vectors)
                 .for_each(|(&row, vector)| kept[row] = vector >= last);
         }
-        Ok((0..self.n).filter(|&row| kept[row]).collect())
+        memory::collect((0..self.n).filter(|&row| kept[row]))
     }
 
     /// Twice the rank of each of `rows` at every column, row by row.
     fn all_ranks<T: Element>(&self, draws: &Draws<'_, T>, rows: &[usize]) -> Result<Vec<u32>> {
-        let groups = threads::pieces(0..draws.columns(), Matrix::<T>::LINE).collect();
+        memory::require_room::<u32>(2 * rows.len() * draws.columns())?;
+        let groups = threads::pieces(0..draws.columns(), Matrix::<T>::LINE);
         let parts = threads::map(
             groups,
             draws.size() * rows.len().min(FEW_CURVES) * 2,
             |scratch, group| {
                 let mut ranks = memory::with_capacity(rows.len() * group.len())?;
                 for mut list in draws.by_column().read(group, scratch)? {
-                    let values: Vec<T> = rows.iter().map(|&row| list[row]).collect();
+                    checkpoint(list.len())?;
+                    // Sorting could panic on a NaN that another thread has just written.
+                    ensure!(!has_missing(&list), "{CHANGED}");
+                    let values = memory::collect(rows.iter().map(|&row| list[row]))?;
                     if rows.len() > FEW_CURVES {
                         list.sort_unstable_by(T::order);
                     }
@@ -244,6 +255,6 @@ impl Ranker {
                 Ok(ranks)
             },
         )?;
-        Ok(transposed(&memory::concat(parts)?, rows.len()))
+        transposed(&memory::concat(parts)?, rows.len())
     }
 }

@@ -1,10 +1,14 @@
 //! Bands that hold whole curves: a centre, plus or minus a multiple of a scale.
 
+use std::ops::Range;
+
 use super::deviation::{constant_on, maxima, not_finite_error, require_scale, zero_scale_error};
 use super::options::require_center;
 use crate::error::ensure;
+use crate::kernels::compare::tally;
 use crate::kernels::math::logarithm;
-use crate::layout::Matrix;
+use crate::layout::{Block, Matrix};
+use crate::runtime::interrupt::checkpoint;
 use crate::runtime::memory::{self, Scratch};
 use crate::runtime::threads;
 use crate::stats::columns::moments::{Reading, Summary, summarise, zeros};
@@ -110,7 +114,7 @@ fn band<T: Element>(
     let mut scale = match scale {
         Scale::Sd => memory::collect(summaries.iter().map(|column| column.sd))?,
         Scale::Mad => mads(draws, options, log)?,
-        Scale::Curve(curve) => curve.to_vec(),
+        Scale::Curve(curve) => memory::copy(curve)?,
     };
     let mut center = match center {
         Center::Mean => memory::collect(summaries.iter().map(|column| column.mean))?,
@@ -120,10 +124,7 @@ fn band<T: Element>(
     require_scale(draws, &scale)?;
     pin_constants(draws, &summaries, log, &mut center, &mut scale)?;
 
-    let origin: Vec<f64> = center
-        .iter()
-        .map(|&c| if log { logarithm(c) } else { c })
-        .collect();
+    let origin = memory::collect(center.iter().map(|&c| if log { logarithm(c) } else { c }))?;
     let max_deviations = maxima(draws, &origin, &scale, options.side, log)?;
     let all = Draws::from_slice(&max_deviations)?;
     let critical_values = quantiles(
@@ -135,7 +136,7 @@ fn band<T: Element>(
     )?;
     let mut band = SimultaneousBand {
         limits: Vec::new(),
-        critical_values: critical_values.into_f64(),
+        critical_values: critical_values.into_f64()?,
         unresolved: options.unresolved(1.0, draws.rows()),
         omitted: 0,
         center,
@@ -218,21 +219,38 @@ impl SimultaneousBand {
                             center + sign * half_width
                         }
                     }));
-                let deviations = self.max_deviations.iter().enumerate();
-                for (row, _) in deviations.filter(|(_, d)| (on_the_edge..=critical).contains(*d)) {
-                    let curve = draws.by_row().tile(row..row + 1, 0..columns, scratch);
-                    for (limit, value) in self.limits[start..].iter_mut().zip(curve.line(0)) {
-                        *limit = if sign * value.to_f64() > sign * *limit {
-                            value.to_f64()
-                        } else {
-                            *limit
-                        };
-                    }
+                for row in positions_within(&self.max_deviations, on_the_edge, critical) {
+                    let curve = Block {
+                        lines: row..row + 1,
+                        items: 0..columns,
+                    };
+                    draws
+                        .by_row()
+                        .visit(&curve, (1, 4096), scratch, |at, tile| {
+                            let limits = &mut self.limits[start + at.items.start..];
+                            for (limit, value) in limits.iter_mut().zip(tile.line(0)) {
+                                let beyond = sign * value.to_f64() > sign * *limit;
+                                *limit = if beyond { value.to_f64() } else { *limit };
+                            }
+                            Ok(())
+                        })?;
                 }
             }
         }
         Ok(())
     }
+}
+
+/// Where `values` are from `low` to `high`, which is seldom.
+fn positions_within(values: &[f64], low: f64, high: f64) -> impl Iterator<Item = usize> {
+    let has_one = move |part: &Range<usize>| {
+        let (at_least, at_most) = tally(&values[part.clone()], low, high);
+        at_least + at_most > part.len()
+    };
+    let near = threads::pieces(0..values.len(), 128)
+        .filter(has_one)
+        .flatten();
+    near.filter(move |&at| (low..=high).contains(&values[at]))
 }
 
 /// The scaled median absolute deviation of each column, a few columns at a time.
@@ -247,7 +265,7 @@ fn mads<T: Element>(
     );
     let centers = options.center(draws, Center::Median, log)?;
     let read = |value: f64| if log { logarithm(value) } else { value };
-    let groups = threads::pieces(0..draws.columns(), Matrix::<f64>::LINE).collect();
+    let groups = threads::pieces(0..draws.columns(), Matrix::<f64>::LINE);
     let parts = threads::map(groups, 16 * draws.size(), |scratch, group| {
         let lists = draws.by_column().read(group.clone(), scratch)?;
         let mut distances = memory::with_capacity(draws.rows() * group.len())?;
@@ -255,6 +273,7 @@ fn mads<T: Element>(
             .into_iter()
             .zip(centers[group.clone()].iter().map(|&c| read(c)))
         {
+            checkpoint(list.len())?;
             distances.extend(
                 list.into_iter()
                     .map(|value| (read(value.to_f64()) - center).abs()),

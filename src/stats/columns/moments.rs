@@ -1,13 +1,12 @@
 //! The mean and SD of each column, with the same bits however the work is shared.
 
-use crate::kernels::compare::WORD;
 use crate::kernels::math::logarithms;
 use crate::kernels::moments::{self, BLOCK, Moments, add_block};
 use crate::kernels::sums::{dot, sum};
 use crate::layout::{Block, WIDE};
+use crate::runtime::interrupt::checkpoint;
 use crate::runtime::memory::{self, Scratch};
 use crate::runtime::threads;
-use crate::stats::precision::screen::Screen;
 use crate::stats::probability::indicator::Indicator;
 use crate::stats::probability::target::Bounds;
 use crate::{Counts, Draws, Element, Error, NanPolicy, Result, Weights};
@@ -64,21 +63,20 @@ pub(crate) fn summarise<T: Element>(
             } = moments[column];
             varies && !SAFE_SQUARES.contains(&squares) && (squares < 1.0) == tiny
         };
-        let extreme: Vec<usize> = (0..moments.len()).filter(extreme).collect();
+        let extreme = memory::collect((0..moments.len()).filter(extreme))?;
         if !extreme.is_empty() {
             let unit = libm::scalbn(1.0, exponent);
-            let again = accumulate(&draws.with_columns(extreme.clone()), unit)?;
+            let again = accumulate(&draws.with_columns(memory::copy(&extreme)?), unit)?;
             for (column, again) in extreme.into_iter().zip(again) {
                 summaries[column] = summary(&again, unit);
             }
         }
     }
     if reading.log {
-        let scratch = &mut Scratch::default();
         let first = draws
             .by_row()
-            .tile(0..1, 0..draws.columns(), scratch)
-            .line(0);
+            .read(0..1, &mut Scratch::default())?
+            .swap_remove(0);
         for (summary, first) in summaries.iter_mut().zip(first) {
             summary.constant = summary.constant.map(|_| first.to_f64());
             summary.mean = summary.constant.unwrap_or_else(|| libm::exp(summary.mean));
@@ -117,34 +115,20 @@ pub(crate) fn means<T: Element>(
         )
     };
     let mut summaries = match weights {
-        Some(_) => of_rows(draws, (0..draws.rows()).filter(weighty).collect())?,
+        Some(_) => of_rows(draws, memory::collect((0..draws.rows()).filter(weighty))?)?,
         None => summarise(draws, reading)?,
     };
-    let spoilt: Vec<usize> = (0..summaries.len())
-        .filter(|&c| !summaries[c].mean.is_finite())
-        .collect();
-    let repaired = threads::map(
-        spoilt.clone(),
-        40 * spoilt.len() * draws.rows(),
-        |scratch, column| {
-            let values = draws
-                .by_column()
-                .read(column..column + 1, scratch)?
-                .swap_remove(0);
-            let rows: Vec<usize> = (0..values.len())
-                .filter(|&row| !values[row].is_missing())
-                .collect();
-            if rows.is_empty() || (rows.len() < values.len() && nan_policy == NanPolicy::Raise) {
-                return Ok(None);
-            }
-            Ok(Some(
-                of_rows(
-                    &Draws::from_slice(&values)?,
-                    rows.into_iter().filter(weighty).collect(),
-                )?[0],
-            ))
-        },
-    )?;
+    let spoilt = memory::collect((0..summaries.len()).filter(|&c| !summaries[c].mean.is_finite()))?;
+    let work = 40 * spoilt.len() * draws.rows();
+    let repaired = threads::map(&spoilt, work, |scratch, &column| {
+        let values = (draws.by_column().read(column..column + 1, scratch)?).swap_remove(0);
+        let mut rows = memory::collect((0..values.len()).filter(|&row| !values[row].is_missing()))?;
+        if rows.is_empty() || (rows.len() < values.len() && nan_policy == NanPolicy::Raise) {
+            return Ok(None);
+        }
+        rows.retain(weighty);
+        Ok(Some(of_rows(&Draws::from_slice(&values)?, rows)?[0]))
+    })?;
     for (column, summary) in spoilt.into_iter().zip(repaired) {
         nan_policy.permit(draws, summary.is_none())?;
         summaries[column] = summary.ok_or_else(|| draws.all_missing_error(column))?;
@@ -164,8 +148,7 @@ pub(crate) fn means<T: Element>(
 /// Counts each column against the target 0. A negative draw is an error.
 pub(crate) fn zeros<T: Element>(draws: &Draws<'_, T>, advice: &'static str) -> Result<Vec<Counts>> {
     let zero = memory::filled(Bounds::between(T::default(), T::default()), draws.columns())?;
-    let screens = Indicator::from_bounds(zero, draws.columns(), 1)?
-        .read(draws, WORD, |_| Ok(Screen::default()))?;
+    let screens = Indicator::from_bounds(zero, draws.columns(), 1)?.screens(draws)?;
     if screens.iter().any(|screen| screen.counts.below > 0) {
         return Err(draws.value_error(|value| value < T::default(), "negative", advice));
     }
@@ -190,6 +173,7 @@ fn accumulate<T: Element>(
         16,
     );
     let blocks = Block::grid(&chunks, &strips);
+    memory::require_room::<Moments>((chunks.len() + 1) * draws.columns())?;
     let width = if matrix.is_contiguous() && !log {
         WIDE
     } else {
@@ -206,6 +190,7 @@ fn accumulate<T: Element>(
                 let columns = &mut columns[strip.start - items.start..];
                 before = 0.0;
                 for rows in threads::pieces(lines.clone(), BLOCK) {
+                    checkpoint(rows.len() * strip.len())?;
                     let tile = matrix.tile(rows.clone(), strip.clone(), copy);
                     let totals = (before, weight(rows.clone()));
                     let block = moments::Block {

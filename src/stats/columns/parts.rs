@@ -2,7 +2,7 @@
 
 use crate::error::ensure;
 use crate::kernels::compare::tally;
-use crate::kernels::partition::{Spill, partition};
+use crate::kernels::partition::partition;
 use crate::layout::Matrix;
 use crate::runtime::{memory, threads};
 use crate::{Draws, Element, Result};
@@ -25,8 +25,8 @@ pub fn bracketed<T: Element>(draws: &Draws<'_, T>, ends: &[[T; 2]]) -> Result<Br
         "the brackets do not fit the columns"
     );
     let mut brackets = ends.chunks(ends.len() / draws.columns());
-    let (mut counts, mut inside) = (Vec::new(), Vec::new());
-    let (scratch, spill) = (&mut Default::default(), &mut Spill::default());
+    let (mut counts, mut inside) = (memory::with_capacity(ends.len())?, Vec::new());
+    let scratch = &mut Default::default();
     for group in threads::pieces(0..draws.columns(), Matrix::<T>::LINE) {
         for (mut list, brackets) in draws
             .by_column()
@@ -35,12 +35,12 @@ pub fn bracketed<T: Element>(draws: &Draws<'_, T>, ends: &[[T; 2]]) -> Result<Br
             .zip(&mut brackets)
         {
             for &[low, high] in brackets {
-                let (n, to_low) = (list.len(), partition(&mut list, low, spill));
+                let (n, to_low) = (list.len(), partition(&mut list, low));
                 let (under, over) = list.split_at_mut(to_low);
-                let to_high = partition(over, high, spill);
+                let to_high = partition(over, high);
                 let kept = high
                     .predecessor()
-                    .map_or(0, |last| partition(&mut over[..to_high], last, spill));
+                    .map_or(0, |last| partition(&mut over[..to_high], last));
                 memory::append(&mut inside, &over[..kept])?;
                 counts.push([
                     to_low - tally(under, low, low).0,

@@ -50,7 +50,8 @@ pub fn column_statistics<T: Element>(
             Arithmetic::Double,
         )?;
         nan_policy.permit_counts(draws, &valid)?;
-        [quantiles, medians] = found.map(|values| values.into_f64());
+        let [selected, middle] = found;
+        (quantiles, medians) = (selected.into_f64()?, middle.into_f64()?);
     }
     let mut quantiles = quantiles.chunks(draws.columns());
     let mut results = memory::with_capacity(statistics.len().saturating_mul(draws.columns()))?;

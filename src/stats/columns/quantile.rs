@@ -4,6 +4,7 @@ use super::method::Arithmetic;
 use super::weighted::weighted_quantiles;
 use crate::error::ensure;
 use crate::layout::transposed;
+use crate::runtime::interrupt::checkpoint;
 use crate::runtime::memory;
 use crate::select::select;
 use crate::{Draws, Element, Method, NanPolicy, Result, Weights};
@@ -36,10 +37,10 @@ impl<T: Element> Values<T> {
     }
 
     /// The values as `f64`.
-    pub fn into_f64(self) -> Vec<f64> {
+    pub fn into_f64(self) -> Result<Vec<f64>> {
         match self {
-            Self::Selected(values) => values.into_iter().map(T::to_f64).collect(),
-            Self::Interpolated(values) => values,
+            Self::Selected(values) => memory::collect(values.into_iter().map(T::to_f64)),
+            Self::Interpolated(values) => Ok(values),
         }
     }
 }
@@ -129,7 +130,7 @@ pub(crate) fn selected<T: Element>(
     let found = select(draws, &|n, ranks| {
         ranks.extend(probabilities.iter().map(|p| rank(p, n)))
     })?;
-    Ok(transposed(&found.values, probabilities.len()))
+    transposed(&found.values, probabilities.len())
 }
 
 /// The `low` lowest and then the `high` highest values of each column, as ascending rows.
@@ -140,6 +141,8 @@ pub fn extremes<T: Element>(draws: &Draws<'_, T>, low: usize, high: usize) -> Re
         (1..=draws.rows()).contains(&low.saturating_add(high)),
         "there are too few draws"
     );
+    // Selection keeps a few lists of the ranks.
+    memory::require_room::<usize>(8 * (low + high))?;
     let found = select(draws, &|n, ranks| {
         ranks.extend((0..low).map(|rank| rank.min(n - 1)));
         ranks.extend((0..high).map(|rank| (n + rank).saturating_sub(high)));
@@ -147,7 +150,7 @@ pub fn extremes<T: Element>(draws: &Draws<'_, T>, low: usize, high: usize) -> Re
     if found.valid.iter().any(|&valid| valid < draws.rows()) {
         return Err(NanPolicy::error(draws, "find out why these draws failed"));
     }
-    Ok(transposed(&found.values, low + high))
+    transposed(&found.values, low + high)
 }
 
 /// Answers several requests from one selection, leaving out NaN. Also returns how many values of
@@ -179,6 +182,7 @@ pub(crate) fn answer<T: Element, const N: usize>(
             false => Values::Selected(memory::with_capacity(len)?),
         };
         for &p in request.probabilities {
+            checkpoint(draws.columns())?;
             let fraction = |n: usize| request.method.position(p, n.max(1)).fract();
             let usual = fraction(draws.rows());
             match answer {

@@ -2,12 +2,10 @@
 
 use super::beta;
 use super::quantile::{require_probabilities, selected};
-use crate::kernels::compare::WORD;
-use crate::layout::Matrix;
+use crate::error::{CHANGED, ensure};
+use crate::layout::{Matrix, transposed};
 use crate::runtime::{memory, threads};
 use crate::select::place;
-use crate::stats::precision::bits::Bits;
-use crate::stats::precision::screen::Screen;
 use crate::stats::precision::trend::Trend;
 use crate::stats::probability::indicator::Indicator;
 use crate::stats::probability::target::Bounds;
@@ -30,29 +28,29 @@ pub fn quantile_se<T: Element>(
     let inner = probabilities.iter().map(|p| p.min(1.0 - 0.5 / rows as f64));
     let cuts = selected(draws, &inner.collect::<Vec<_>>(), Method::Lower)?;
     let under = memory::collect(cuts.iter().map(|&cut| Bounds::between(T::LOWEST, cut)))?;
-    let sink = |rows| Ok((Screen::default(), Bits::new(rows)?));
-    let under = Indicator::from_bounds(under, columns, 1)?.read(draws, WORD, sink)?;
-    let valid: Vec<usize> = under[..columns]
-        .iter()
-        .map(|(screen, _)| screen.counts.n())
-        .collect();
+    let under = Indicator::from_bounds(under, columns, 1)?.screens_and_bits(draws)?;
+    let valid = memory::collect(under[..columns].iter().map(|(screen, _)| screen.counts.n()))?;
     sampling.nan_policy.permit_counts(draws, &valid)?;
 
-    let strips = threads::pieces(0..columns, Matrix::<T>::LINE).collect();
-    let parts = threads::map(strips, 20 * draws.size(), |(scratch, spill), strip| {
-        let mut errors = Vec::new();
+    let strips = threads::pieces(0..columns, Matrix::<T>::LINE);
+    let parts = threads::map(strips, 20 * draws.size(), |scratch, strip| {
+        let mut errors = memory::with_capacity(strip.len() * probabilities.len())?;
         for (column, mut list) in strip
             .clone()
             .zip(draws.by_column().read_valid(strip, scratch)?)
         {
-            let (n, mut bounds) = (list.len() as f64, Vec::new());
+            ensure!(list.len() == valid[column], "{CHANGED}");
+            let (n, mut bounds) = (
+                list.len() as f64,
+                memory::with_capacity(probabilities.len())?,
+            );
             for (&p, (screen, bits)) in probabilities
                 .iter()
                 .zip(under[column..].iter().step_by(columns))
             {
                 let dependent = match sampling.dependence {
                     Dependence::Auto => {
-                        screen.shows_dependence() && !Trend::of(draws, column).is_sorted()
+                        screen.shows_dependence() && !Trend::of(draws, column)?.is_sorted()
                     }
                     dependence => dependence == Dependence::Mcmc,
                 };
@@ -67,7 +65,7 @@ pub fn quantile_se<T: Element>(
                     [low.floor(), high.ceil()].map(|rank| (rank as usize).clamp(1, list.len()) - 1)
                 }));
             }
-            place(&mut list, bounds.iter().flatten().flatten().copied(), spill);
+            place(&mut list, bounds.iter().flatten().flatten().copied())?;
             let half = |[low, high]: [usize; 2]| {
                 if list[low] == list[high] {
                     0.0
@@ -83,8 +81,5 @@ pub fn quantile_se<T: Element>(
         }
         Ok(errors)
     })?;
-    Ok(crate::layout::transposed(
-        &memory::concat(parts)?,
-        probabilities.len(),
-    ))
+    transposed(&memory::concat(parts)?, probabilities.len())
 }

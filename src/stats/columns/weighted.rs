@@ -2,6 +2,7 @@
 
 use crate::layout::{Matrix, transposed};
 use crate::rank::weighted_rank;
+use crate::runtime::interrupt::checkpoint;
 use crate::runtime::{memory, threads};
 use crate::{Draws, Element, Result, Weights};
 
@@ -19,9 +20,12 @@ pub(crate) fn weighted_quantiles<T: Element>(
     let weights = memory::collect(weights.of(draws)?.iter().map(units))?;
     let work = 80 * draws.size();
     let size = (draws.columns() / threads::tasks_for(work)).clamp(1, Matrix::<T>::LINE);
-    let strips = threads::pieces(0..draws.columns(), size).collect();
+    let strips = threads::pieces(0..draws.columns(), size);
     let parts = threads::map(strips, work, |scratch, strip| {
-        let (mut values, mut valid) = (Vec::new(), Vec::new());
+        let (mut values, mut valid) = (
+            memory::with_capacity(strip.len() * probabilities.len())?,
+            Vec::new(),
+        );
         let mut pairs = memory::with_capacity(draws.rows())?;
         for (column, list) in strip.clone().zip(draws.by_column().read(strip, scratch)?) {
             valid.push(list.iter().filter(|value| !value.is_missing()).count());
@@ -33,23 +37,22 @@ pub(crate) fn weighted_quantiles<T: Element>(
                 let problem = "every draw that is not NaN has weight 0";
                 return Err(draws.column_error(column, problem, "nothing is left to summarise"));
             }
-            let mut wanted: Vec<_> = (probabilities
-                .iter()
-                .map(|&p| weighted_rank(p, total))
-                .zip(0..))
-            .collect();
+            let mut wanted = memory::collect(
+                probabilities
+                    .iter()
+                    .map(|&p| weighted_rank(p, total))
+                    .zip(0..),
+            )?;
             wanted.sort_unstable();
             let start = values.len();
             values.resize(start + wanted.len(), T::NAN.unwrap_or_default());
-            select(&mut pairs, 0..total, &wanted, &mut values[start..]);
+            select(&mut pairs, 0..total, &wanted, &mut values[start..])?;
         }
         Ok((values, valid))
     })?;
-    let (values, valid) = parts.into_iter().unzip();
-    Ok((
-        transposed(&memory::concat(values)?, probabilities.len()),
-        memory::concat(valid)?,
-    ))
+    let values = memory::collect(parts.iter().flat_map(|part| part.0.iter().copied()))?;
+    let valid = memory::collect(parts.into_iter().flat_map(|part| part.1))?;
+    Ok((transposed(&values, probabilities.len())?, valid))
 }
 
 fn weight_of<T>(pairs: &[(T, u64)]) -> u128 {
@@ -63,10 +66,11 @@ fn select<T: Element>(
     totals: std::ops::Range<u128>,
     wanted: &[(u128, usize)],
     results: &mut [T],
-) {
+) -> Result<()> {
     if wanted.is_empty() || pairs.is_empty() {
-        return;
+        return Ok(());
     }
+    checkpoint(pairs.len())?;
     // Cutting a little to the middle of the target usually leaves it in a short part, and never
     // cutting at the very ends keeps the whole linear.
     let share =
@@ -87,6 +91,6 @@ fn select<T: Element>(
     wanted[low..high]
         .iter()
         .for_each(|w| results[w.1] = value + T::default());
-    select(front, totals.start..before, &wanted[..low], results);
-    select(back, after..totals.end, &wanted[high..], results);
+    select(front, totals.start..before, &wanted[..low], results)?;
+    select(back, after..totals.end, &wanted[high..], results)
 }

@@ -1,10 +1,13 @@
 //! Batch means: the error of a stream that is too long to keep.
 
 use super::screen::{Counts, Dispersion};
+use super::word::{Sink, Word};
+use crate::Result;
 use crate::kernels::compare::WORD;
+use crate::runtime::memory;
 
 /// A stream is held as about this many batches, and never more than twice as many.
-const BATCHES: usize = 48;
+pub(crate) const BATCHES: usize = 48;
 
 /// Consecutive draws: how many are within, and how many are not NaN.
 pub(crate) type Batch = [usize; 2];
@@ -15,19 +18,63 @@ pub(crate) fn batch_size(draws: usize) -> usize {
 }
 
 /// Adds `more` to the batches of a stream that has `draws` in all, joining those now too small.
+/// It allocates only if `batches` has no room for `more`.
 pub(crate) fn extend(batches: &mut Vec<Batch>, more: &[Batch], draws: usize) {
     let size = batch_size(draws);
-    let add = |batches: &mut Vec<Batch>, batch: Batch| match batches.last_mut() {
-        Some([within, valid]) if *valid < size => {
-            (*within, *valid) = (*within + batch[0], *valid + batch[1])
+    let absorb = |last: &mut Batch, batch: Batch| {
+        let open = last[1] < size;
+        if open {
+            *last = [last[0] + batch[0], last[1] + batch[1]];
         }
-        _ => batches.push(batch),
+        open
     };
-    more.iter().for_each(|&batch| add(batches, batch));
-    if batches.len() > 2 * BATCHES {
-        for batch in std::mem::replace(batches, Vec::with_capacity(2 * BATCHES)) {
-            add(batches, batch);
+    for &batch in more {
+        if !batches.last_mut().is_some_and(|last| absorb(last, batch)) {
+            batches.push(batch);
         }
+    }
+    if batches.len() > 2 * BATCHES {
+        batches.dedup_by(|batch, last| absorb(last, *batch));
+    }
+}
+
+/// Cuts one chunk into batches of `size` draws.
+pub(crate) struct Batcher {
+    size: usize,
+    open: usize,
+    pub batches: Vec<Batch>,
+}
+
+impl Batcher {
+    /// Room for `rows` draws.
+    pub fn new(size: usize, rows: usize) -> Result<Self> {
+        let batches = memory::with_capacity(rows.div_ceil(size))?;
+        Ok(Self {
+            size,
+            open: 0,
+            batches,
+        })
+    }
+}
+
+impl Sink for Batcher {
+    #[inline(always)]
+    fn push(&mut self, word: Word) {
+        let batch = [word.within, word.valid()].map(|bits| bits.count_ones() as usize);
+        match self.batches.last_mut() {
+            Some(last) if self.open < self.size => {
+                *last = [last[0] + batch[0], last[1] + batch[1]];
+                self.open += word.len;
+            }
+            _ => {
+                self.batches.push(batch);
+                self.open = word.len;
+            }
+        }
+    }
+
+    fn append(&mut self, next: Self) {
+        self.batches.extend(next.batches);
     }
 }
 

@@ -1,5 +1,6 @@
 //! A whole indicator as packed bits, on which an autocovariance is shift, AND and count.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::geyer::{self, Mixing};
@@ -7,6 +8,7 @@ use super::word::{Sink, Word, compact};
 use crate::Result;
 use crate::kernels::compare::{WORD, first_bits};
 use crate::kernels::with_best_instructions;
+use crate::runtime::interrupt::checkpoint;
 use crate::runtime::memory;
 use crate::runtime::threads::pieces;
 
@@ -53,8 +55,18 @@ impl Bits {
         })
     }
 
+    /// Fails unless `count` indicators of `rows` draws would fit.
+    pub fn require_room(count: usize, rows: usize) -> Result<()> {
+        memory::require_room::<u64>(count.saturating_mul(2 * rows.div_ceil(WORD) + 16))
+    }
+
     /// The indicator without its NaN, and where each of `chains` chains lies in that.
-    fn closed_up(&self, chains: usize) -> Result<(Vec<u64>, Vec<Range<usize>>)> {
+    #[inline(always)]
+    fn closed_up(&self, chains: usize) -> Result<(Cow<'_, [u64]>, Vec<Range<usize>>)> {
+        let chains = pieces(0..self.len, self.len / chains);
+        if ones(&self.valid) == self.len as u64 {
+            return Ok((Cow::Borrowed(&self.within), memory::collect(chains)?));
+        }
         let (mut words, mut end) = (memory::filled(0, self.within.len() + 1)?, 0);
         let close_up = |chain: Range<usize>| {
             let start = end;
@@ -68,16 +80,19 @@ impl Bits {
             }
             start..end
         };
-        let chains = pieces(0..self.len, self.len / chains)
-            .map(close_up)
-            .collect();
-        Ok((words, chains))
+        let chains = memory::collect(chains.map(close_up))?;
+        Ok((Cow::Owned(words), chains))
     }
 
     /// The ESS and R-hat of the indicator, taken as `chains` chains.
     pub fn mixing(&self, chains: usize) -> Result<Mixing> {
+        with_best_instructions!(self.split_and_mix(chains))
+    }
+
+    #[inline(always)]
+    fn split_and_mix(&self, chains: usize) -> Result<Mixing> {
         let (words, chains) = self.closed_up(chains)?;
-        let (starts, len) = geyer::halves(&chains);
+        let (starts, len) = geyer::halves(&chains)?;
         // A spare word after each half chain lets a shift read past its end.
         let stride = len.div_ceil(WORD) + 1;
         let mut halves = memory::filled(0, starts.len() * stride)?;
@@ -92,18 +107,18 @@ impl Bits {
     }
 }
 
+#[inline(always)]
+fn ones(words: &[u64]) -> u64 {
+    words.iter().map(|word| u64::from(word.count_ones())).sum()
+}
+
+#[inline(always)]
 fn split_mixing(halves: &[u64], stride: usize, len: usize) -> Result<Mixing> {
     let bit = |half: &[u64], at: usize| (half[at / WORD] >> (at % WORD) & 1) as f64;
-    let ones = |half: &[u64]| {
-        half.iter()
-            .map(|word| u64::from(word.count_ones()))
-            .sum::<u64>()
-    };
-    let n = len as f64;
-    let means: Vec<f64> = halves
-        .chunks(stride)
-        .map(|half| ones(half) as f64 / n)
-        .collect();
+    let (n, mut means) = (len as f64, memory::with_capacity(halves.len() / stride)?);
+    for half in halves.chunks(stride) {
+        means.push(ones(half) as f64 / n);
+    }
     let squares: f64 = means.iter().map(|mean| mean * mean).sum();
     // Each lag leaves one more draw at either end of a chain without a partner.
     let (mut unpaired, mut transformed) = (0.0, Vec::new());
@@ -115,6 +130,11 @@ fn split_mixing(halves: &[u64], stride: usize, len: usize) -> Result<Mixing> {
                 }
             })?;
         }
+        checkpoint(if lag < DIRECT_LAGS {
+            halves.len()
+        } else {
+            means.len()
+        })?;
         let products = match transformed.get(lag) {
             Some(products) => products.round(),
             None => with_best_instructions!(products(halves, stride, lag)) as f64,

@@ -8,6 +8,7 @@ use std::ops::Range;
 use realfft::RealFftPlanner;
 
 use crate::Result;
+use crate::runtime::interrupt::checkpoint;
 use crate::runtime::memory;
 
 /// What some chains are worth. Both are NaN if the values are constant or the chains too short.
@@ -26,19 +27,15 @@ impl Mixing {
 
 /// Where the two halves of each chain start, given where the chains lie, and their one length.
 /// Omitted draws can leave chains unequal; then the halves are as long as the shortest allows.
-pub(super) fn halves(chains: &[Range<usize>]) -> (Vec<usize>, usize) {
+pub(super) fn halves(chains: &[Range<usize>]) -> Result<(Vec<usize>, usize)> {
     let chains = chains.iter().filter(|chain| !chain.is_empty());
     let len = chains
         .clone()
         .map(|chain| chain.len() / 2)
         .min()
         .unwrap_or(0);
-    (
-        chains
-            .flat_map(|chain| [chain.start, chain.end - len])
-            .collect(),
-        len,
-    )
+    let starts = chains.flat_map(|chain| [chain.start, chain.end - len]);
+    Ok((memory::collect(starts)?, len))
 }
 
 /// The share of the draws, other than odd middle ones, that [`halves`] covers.
@@ -102,7 +99,7 @@ pub(super) fn lagged_products(
 ) -> Result<Vec<f64>> {
     let size = (2 * len).next_power_of_two();
     // The planner aborts if it cannot allocate, so make sure first that there is room.
-    drop(memory::with_capacity::<f64>(8 * size)?);
+    memory::require_room::<f64>(8 * size)?;
     let mut planner = RealFftPlanner::<f64>::new();
     let (forward, inverse) = (
         planner.plan_fft_forward(size),
@@ -112,6 +109,7 @@ pub(super) fn lagged_products(
     let mut power = forward.make_output_vec();
     let sized = "the buffers were made for this transform";
     for chain in 0..chains {
+        checkpoint(size)?;
         signal[len..].fill(0.0);
         fill(chain, &mut signal[..len]);
         forward.process(&mut signal, &mut spectrum).expect(sized);

@@ -4,7 +4,7 @@
 //! predictive draws, hides from that one, so another asks whether the counts of blocks of 64
 //! draws vary too much.
 
-use super::word::{Sink, Word, compact};
+use super::word::{Sink, Word, Words, compact};
 use crate::kernels::compare::WORD;
 
 /// Each one-sided test flags about 1 in 5,000 independent samples.
@@ -68,38 +68,35 @@ impl Sink for Screen {
         });
     }
 
-    /// Whole words without NaN, which are nearly all, need only four running sums.
+    /// Whole words without NaN, which are nearly all, need only running sums, and those vectorise.
     #[inline(always)]
-    fn extend(&mut self, mut words: impl Iterator<Item = Word> + Clone) {
-        while let Some(mut word) = words.next() {
-            let (first, mut last) = (word.within & 1 == 1, 0);
-            let (mut whole, mut below, mut within, mut squares, mut pairs) = (0, 0, 0, 0, 0);
-            let partial = loop {
-                if word.valid() != u64::MAX {
-                    break Some(word);
-                }
-                let count = word.within.count_ones() as usize;
-                (whole, within, squares) = (whole + WORD, within + count, squares + count * count);
-                below += word.below.count_ones() as usize;
-                pairs += (word.within & (word.within << 1 | last)).count_ones() as usize;
-                last = word.within >> (WORD - 1);
-                let Some(next) = words.next() else { break None };
-                word = next;
-            };
+    fn extend(&mut self, mut words: Words<'_>) {
+        let [whole, rest] = words.split_at(words.len / WORD);
+        let (mut valid, mut last) = (u64::MAX, 0);
+        let (mut below, mut within, mut squares, mut pairs) = (0, 0, 0, 0);
+        for word in whole.iter() {
+            let count = word.within.count_ones() as usize;
+            (within, squares) = (within + count, squares + count * count);
+            below += word.below.count_ones() as usize;
+            pairs += (word.within & (word.within << 1 | last >> (WORD - 1))).count_ones() as usize;
+            (valid, last) = (valid & word.valid(), word.within);
+        }
+        if let (u64::MAX, Some(first)) = (valid, whole.iter().next()) {
             self.append(Self {
                 counts: Counts {
                     below,
                     within,
-                    above: whole - below - within,
+                    above: whole.len - below - within,
                     omitted: 0,
                 },
                 pairs,
-                ends: (whole > 0).then_some([first, last == 1]),
-                blocks: [squares, WORD * within, WORD * whole],
+                ends: Some([first.within & 1 == 1, last >> (WORD - 1) == 1]),
+                blocks: [squares, WORD * within, WORD * whole.len],
             });
-            if let Some(word) = partial {
-                self.push(word);
-            }
+            words = rest;
+        }
+        for word in words.iter() {
+            self.push(word);
         }
     }
 

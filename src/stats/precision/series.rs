@@ -8,6 +8,8 @@ use super::{Dependence, Estimate, Sampling};
 use crate::Result;
 use crate::kernels::compare::{WORD, has_missing};
 use crate::kernels::sums::{dot, sum};
+use crate::runtime::interrupt::checkpoint;
+use crate::runtime::memory;
 use crate::runtime::threads::pieces;
 
 /// Past this lag, one Fourier transform is quicker than going on lag by lag.
@@ -19,9 +21,9 @@ pub(crate) fn mean_probability(
     mut values: Vec<f64>,
     sampling: &Sampling<'_>,
     weights: Option<&[f64]>,
-    sorted: impl FnOnce() -> bool,
+    sorted: impl FnOnce() -> Result<bool>,
 ) -> Result<(Estimate, usize)> {
-    let mut chains: Vec<_> = pieces(0..values.len(), values.len() / sampling.chains).collect();
+    let mut chains = memory::collect(pieces(0..values.len(), values.len() / sampling.chains))?;
     let mut kept_weights = None;
     if has_missing(&values) {
         let mut end = 0;
@@ -32,9 +34,9 @@ pub(crate) fn mean_probability(
         }
         let kept = |weights: &[f64]| {
             let pairs = weights.iter().zip(&values).filter(|pair| !pair.1.is_nan());
-            pairs.map(|(&weight, _)| weight).collect::<Vec<_>>()
+            memory::collect(pairs.map(|(&weight, _)| weight))
         };
-        kept_weights = weights.map(kept);
+        kept_weights = weights.map(kept).transpose()?;
         values.retain(|value| !value.is_nan());
     }
     let (count, n) = (values.len(), values.len() as f64);
@@ -51,7 +53,7 @@ pub(crate) fn mean_probability(
             .iter()
             .zip(&values)
             .map(|(w, v)| w * (v - shift) / total);
-        let terms: Vec<f64> = terms.collect();
+        let terms = memory::collect(terms)?;
         (value, variance) = (value + shift, dot(&terms, &terms));
         size = total * total / dot(weights, weights);
     }
@@ -62,7 +64,7 @@ pub(crate) fn mean_probability(
         rhat: f64::NAN,
         trials: size,
         dependent: match sampling.dependence {
-            Dependence::Auto => shows_dependence(&values, squares) && !sorted(),
+            Dependence::Auto => shows_dependence(&values, squares) && !sorted()?,
             dependence => dependence == Dependence::Mcmc,
         },
     };
@@ -97,7 +99,7 @@ fn shows_dependence(values: &[f64], squares: f64) -> bool {
 
 /// Centres each half chain in place.
 fn mixing(values: &mut [f64], squares: f64, chains: &[Range<usize>]) -> Result<Mixing> {
-    let (starts, len) = geyer::halves(chains);
+    let (starts, len) = geyer::halves(chains)?;
     if squares == 0.0 {
         return Ok(Mixing::UNKNOWN);
     }
@@ -107,7 +109,7 @@ fn mixing(values: &mut [f64], squares: f64, chains: &[Range<usize>]) -> Result<M
         half.iter_mut().for_each(|value| *value -= mean);
         mean
     };
-    let means: Vec<f64> = starts.iter().map(centre).collect();
+    let means = memory::collect(starts.iter().map(centre))?;
     let half = |chain: usize| &values[starts[chain]..][..len];
     let mut transformed = Vec::new();
     let mut mixing = geyer::mixing(&means, len, |lag| {
@@ -115,6 +117,11 @@ fn mixing(values: &mut [f64], squares: f64, chains: &[Range<usize>]) -> Result<M
             let fill = |chain: usize, to: &mut [f64]| to.copy_from_slice(half(chain));
             transformed = geyer::lagged_products(starts.len(), len, fill)?;
         }
+        checkpoint(if lag < DIRECT_LAGS {
+            len * starts.len()
+        } else {
+            1
+        })?;
         let direct = || {
             (0..starts.len())
                 .map(|c| dot(half(c), &half(c)[lag..]))

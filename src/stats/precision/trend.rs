@@ -1,9 +1,12 @@
 //! Whether draws are sorted. Sorting destroys the order in which they were made, so what looks
 //! like dependence in them says nothing.
 
+use std::ops::Range;
+
+use crate::runtime::interrupt::checkpoint;
 use crate::runtime::memory::Scratch;
 use crate::runtime::threads::pieces;
-use crate::{Draws, Element};
+use crate::{Draws, Element, Result};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Trend {
@@ -14,10 +17,17 @@ pub(crate) struct Trend {
 }
 
 impl Trend {
+    pub const UNSORTED: Self = Self {
+        ends: None,
+        rose: true,
+        fell: true,
+    };
+
     /// The trend of one column, which is read only until it has gone both ways.
-    pub fn of<T: Element>(draws: &Draws<'_, T>, column: usize) -> Self {
+    pub fn of<T: Element>(draws: &Draws<'_, T>, column: usize) -> Result<Self> {
         let (mut trend, scratch) = (Self::default(), &mut Scratch::default());
         for rows in pieces(0..draws.rows(), 64) {
+            checkpoint(rows.len())?;
             let tile = draws.by_column().tile(column..column + 1, rows, scratch);
             for value in tile.line(0).iter().filter(|value| !value.is_missing()) {
                 trend.append(Self {
@@ -25,11 +35,20 @@ impl Trend {
                     ..Self::default()
                 });
                 if !trend.is_sorted() {
-                    return trend;
+                    return Ok(trend);
                 }
             }
         }
-        trend
+        Ok(trend)
+    }
+
+    pub fn all_sorted<T: Element>(draws: &Draws<'_, T>, columns: Range<usize>) -> Result<bool> {
+        for column in columns {
+            if !Self::of(draws, column)?.is_sorted() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     pub fn is_sorted(&self) -> bool {

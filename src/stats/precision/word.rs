@@ -1,6 +1,6 @@
 //! Draws as bits, 64 at a time.
 
-use crate::kernels::compare::first_bits;
+use crate::kernels::compare::{WORD, first_bits};
 
 /// Up to 64 consecutive draws, the first in the lowest bit.
 /// A draw in none of the three sets is NaN.
@@ -12,13 +12,55 @@ pub(crate) struct Word {
     pub len: usize,
 }
 
+/// Consecutive draws as the outcomes of two comparisons. Bits past the last draw are 0.
+#[derive(Clone, Copy)]
+pub(crate) struct Words<'a> {
+    pub at_least: &'a [u64],
+    pub at_most: &'a [u64],
+    /// For a target that holds no value: all ones if draws that pass both comparisons are really
+    /// below, or really above.
+    pub empty: (u64, u64),
+    pub len: usize,
+}
+
+impl Words<'_> {
+    #[inline(always)]
+    pub fn iter(self) -> impl Iterator<Item = Word> {
+        let sides = self.at_least.iter().zip(self.at_most).enumerate();
+        sides.map(move |(index, (&at_least, &at_most))| {
+            Word::new(
+                at_least,
+                at_most,
+                self.empty,
+                WORD.min(self.len - index * WORD),
+            )
+        })
+    }
+
+    /// The first `words` words, which are whole, and the rest.
+    #[inline(always)]
+    pub fn split_at(self, words: usize) -> [Self; 2] {
+        let (at_least, at_most) = (self.at_least.split_at(words), self.at_most.split_at(words));
+        [
+            (at_least.0, at_most.0, words * WORD),
+            (at_least.1, at_most.1, self.len - words * WORD),
+        ]
+        .map(|(at_least, at_most, len)| Self {
+            at_least,
+            at_most,
+            len,
+            ..self
+        })
+    }
+}
+
 /// What is kept of a stream of words.
 pub(crate) trait Sink: Send + Sync {
     fn push(&mut self, word: Word);
     /// Takes several words in turn.
     #[inline(always)]
-    fn extend(&mut self, words: impl Iterator<Item = Word> + Clone) {
-        for word in words {
+    fn extend(&mut self, words: Words<'_>) {
+        for word in words.iter() {
             self.push(word);
         }
     }
@@ -27,6 +69,17 @@ pub(crate) trait Sink: Send + Sync {
 }
 
 impl Word {
+    /// One word of [`Words`].
+    #[inline(always)]
+    pub fn new(at_least: u64, at_most: u64, (is_below, is_above): (u64, u64), len: usize) -> Self {
+        Self {
+            below: at_most & (!at_least | is_below),
+            within: at_least & at_most & !(is_below | is_above),
+            above: at_least & (!at_most | is_above),
+            len,
+        }
+    }
+
     /// `len` draws that are all within.
     pub fn within(len: usize) -> Self {
         Self {
@@ -75,8 +128,8 @@ impl<A: Sink, B: Sink> Sink for (A, B) {
     }
 
     #[inline(always)]
-    fn extend(&mut self, words: impl Iterator<Item = Word> + Clone) {
-        self.0.extend(words.clone());
+    fn extend(&mut self, words: Words<'_>) {
+        self.0.extend(words);
         self.1.extend(words);
     }
 

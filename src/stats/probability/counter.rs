@@ -1,56 +1,25 @@
 //! Counting a stream of draws in constant memory.
 
 use super::indicator::Indicator;
-use crate::error::ensure;
-use crate::stats::precision::batches::{self, Batch, batch_size};
+use crate::error::{Tuple, ensure};
+use crate::layout::PerAxis;
+use crate::runtime::memory;
+use crate::stats::precision::batches::{self, BATCHES, Batch, Batcher, batch_size};
 use crate::stats::precision::geyer::Mixing;
 use crate::stats::precision::screen::Screen;
 use crate::stats::precision::trend::Trend;
-use crate::stats::precision::word::{Sink, Word};
-use crate::{Counts, Dependence, Draws, Element, Estimate, NanPolicy, Probability, Result, Target};
+use crate::stats::precision::word::Sink;
+use crate::{Dependence, Draws, Element, Estimate, NanPolicy, Probability, Result, Target};
 
 /// What is kept of the draws that were counted against one target.
 #[derive(Clone, Debug, Default)]
 pub struct Counter {
-    results: Vec<(Screen, Vec<Batch>)>,
+    /// The shape of one draw.
+    pub(super) shape: PerAxis<usize>,
+    pub(super) results: Vec<(Screen, Vec<Batch>)>,
     /// For each column.
-    trends: Vec<Trend>,
+    pub(super) trends: Vec<Trend>,
 }
-
-/// Cuts one chunk into batches of `size` draws.
-struct Batcher {
-    size: usize,
-    open: usize,
-    batches: Vec<Batch>,
-}
-
-impl Sink for Batcher {
-    #[inline(always)]
-    fn push(&mut self, word: Word) {
-        let batch = [word.within, word.valid()].map(|bits| bits.count_ones() as usize);
-        match self.batches.last_mut() {
-            Some(last) if self.open < self.size => {
-                *last = [last[0] + batch[0], last[1] + batch[1]];
-                self.open += word.len;
-            }
-            _ => {
-                self.batches.push(batch);
-                self.open = word.len;
-            }
-        }
-    }
-
-    fn append(&mut self, next: Self) {
-        self.batches.extend(next.batches);
-    }
-}
-
-/// A counter as plain numbers: for each result its counts and screen, then its batches; and for
-/// each column its first and last value, whether it rose and whether it fell.
-pub type CounterState = (
-    Vec<(Vec<usize>, Vec<Batch>)>,
-    Vec<(Option<[f64; 2]>, bool, bool)>,
-);
 
 impl Counter {
     /// Counts one chunk, as [`crate::target_probability`] does.
@@ -63,33 +32,24 @@ impl Counter {
             return Ok(Self::default());
         }
         let size = batch_size(draws.rows());
-        let sinks = Indicator::new(target, draws.columns(), 1)?.read(draws, size, |rows| {
-            let batches = Vec::with_capacity(rows.div_ceil(size));
-            Ok((
-                Screen::default(),
-                Batcher {
-                    size,
-                    open: 0,
-                    batches,
-                },
-            ))
-        })?;
+        let batches = draws.rows().div_ceil(size).min(BATCHES);
+        memory::require_room::<Batch>(target.cells().saturating_mul(batches))?;
+        let sink = |rows| Ok((Screen::default(), Batcher::new(size, rows)?));
+        let sinks = Indicator::new(target, draws.columns(), 1)?.read(draws, size, sink)?;
         nan_policy.permit(draws, sinks.iter().any(|sink| sink.0.counts.omitted > 0))?;
         // Only a single run can be sorted, so the values of other columns need no look.
         let trend = |column: usize| match sinks[column].0.is_one_run() {
             true => Trend::of(draws, column),
-            false => Trend {
-                ends: None,
-                rose: true,
-                fell: true,
-            },
+            false => Ok(Trend::UNSORTED),
         };
         Ok(Self {
-            trends: (0..draws.columns()).map(trend).collect(),
-            results: sinks
-                .into_iter()
-                .map(|(screen, sink)| (screen, sink.batches))
-                .collect(),
+            shape: draws.kept_shape(),
+            trends: memory::try_collect((0..draws.columns()).map(trend))?,
+            results: memory::collect(
+                sinks
+                    .into_iter()
+                    .map(|(screen, sink)| (screen, sink.batches)),
+            )?,
         })
     }
 
@@ -97,14 +57,34 @@ impl Counter {
     /// has changed.
     pub fn merge(&mut self, next: &Self) -> Result<()> {
         if self.results.is_empty() {
-            self.clone_from(next);
+            let copy = |(screen, batches): &(Screen, Vec<_>)| Ok((*screen, memory::copy(batches)?));
+            *self = Self {
+                shape: next.shape.clone(),
+                results: memory::try_collect(next.results.iter().map(copy))?,
+                trends: memory::copy(&next.trends)?,
+            };
             return Ok(());
         }
-        let shape = |counter: &Self| (counter.results.len(), counter.trends.len());
+        if next.results.is_empty() {
+            return Ok(());
+        }
         ensure!(
-            next.results.is_empty() || shape(self) == shape(next),
-            "the counters differ in shape"
+            self.shape == next.shape,
+            "each draw so far had shape {}, but these have shape {}",
+            Tuple(&self.shape),
+            Tuple(&next.shape)
         );
+        ensure!(
+            self.results.len() == next.results.len(),
+            "the counters have different targets"
+        );
+        ensure!(
+            (self.draws() + next.draws()) as u64 <= MAX_DRAWS,
+            "a counter holds at most 2^56 draws"
+        );
+        for (own, next) in self.results.iter_mut().zip(&next.results) {
+            memory::reserve(&mut own.1, next.1.len())?;
+        }
         for ((screen, batches), next) in self.results.iter_mut().zip(&next.results) {
             screen.append(next.0);
             batches::extend(batches, &next.1, screen.counts.n());
@@ -120,94 +100,56 @@ impl Counter {
         (self.results.first()).map_or(0, |(screen, _)| screen.counts.n() + screen.counts.omitted)
     }
 
+    /// The shape of one draw, once there are any.
+    pub fn shape(&self) -> &[usize] {
+        &self.shape
+    }
+
     /// The probabilities so far. Dependence is allowed for by batch means.
     pub fn probabilities(&self, dependence: Dependence) -> Result<Vec<Probability>> {
-        ensure!(self.draws() > 0, "there are no draws yet");
-        let empty = self
-            .results
-            .iter()
-            .position(|(screen, _)| screen.counts.n() == 0);
+        ensure!(
+            self.draws() > 0,
+            "there are no draws: every chunk so far was empty"
+        );
+        let empty = (self.results.iter()).position(|(screen, _)| screen.counts.n() == 0);
         ensure!(
             empty.is_none(),
             "every draw is NaN or masked for result {}",
             empty.unwrap_or(0)
         );
-        let results = self.results.iter().zip(self.trends.iter().cycle());
-        let probability = |((screen, batches), trend): (&(Screen, Vec<Batch>), &Trend)| {
-            let (counts, n) = (screen.counts, screen.counts.n());
-            let shows =
-                || screen.shows_dependence() || batches::dispersion(batches, &counts).exceeds(1.0);
-            let mut estimate = Estimate::binomial(counts.within, n);
-            if dependence == Dependence::Mcmc
-                || (dependence == Dependence::Auto && !trend.is_sorted() && shows())
-            {
-                // A short stream has few batches, and then its first lag says more.
-                let markov = (1.0 + screen.lag_one()) / (1.0 - screen.lag_one());
-                let time = batches::autocorrelation_time(batches, &counts).max(markov);
-                let ess = n as f64 / if time < 1.0 { 1.0 } else { time };
-                estimate = estimate.with_mixing(
-                    n,
-                    Mixing {
-                        ess,
-                        rhat: f64::NAN,
-                    },
-                );
-            }
-            Probability { counts, estimate }
-        };
-        Ok(results.map(probability).collect())
-    }
-
-    /// The counter as plain numbers, for storing.
-    pub fn state(&self) -> CounterState {
-        let result = |(screen, batches): &(Screen, Vec<Batch>)| {
-            let Counts {
-                below,
-                within,
-                above,
-                omitted,
-            } = screen.counts;
-            let ends = screen.ends.into_iter().flatten().map(usize::from);
-            let numbers = [below, within, above, omitted, screen.pairs].into_iter();
-            (
-                numbers.chain(screen.blocks).chain(ends).collect(),
-                batches.clone(),
-            )
-        };
-        let trends = self
-            .trends
-            .iter()
-            .map(|trend| (trend.ends, trend.rose, trend.fell));
-        (self.results.iter().map(result).collect(), trends.collect())
-    }
-
-    /// The counter whose [`Self::state`] this is.
-    pub fn from_state((results, trends): CounterState) -> Result<Self> {
-        let result = |(numbers, batches): (Vec<usize>, Vec<Batch>)| {
-            ensure!(
-                matches!(numbers.len(), 8 | 10),
-                "this is not the state of a counter"
-            );
-            let (below, within, above, omitted) = (numbers[0], numbers[1], numbers[2], numbers[3]);
-            let screen = Screen {
-                counts: Counts {
-                    below,
-                    within,
-                    above,
-                    omitted,
-                },
-                pairs: numbers[4],
-                blocks: [numbers[5], numbers[6], numbers[7]],
-                ends: numbers.get(9).map(|&last| [numbers[8] == 1, last == 1]),
+        let results = self.results.iter().enumerate();
+        memory::collect(results.map(|(result, (screen, batches))| {
+            let shows = || {
+                screen.shows_dependence()
+                    || batches::dispersion(batches, &screen.counts).exceeds(1.0)
             };
-            Ok((screen, batches))
-        };
-        Ok(Self {
-            results: results.into_iter().map(result).collect::<Result<_>>()?,
-            trends: (trends
-                .into_iter()
-                .map(|(ends, rose, fell)| Trend { ends, rose, fell }))
-            .collect(),
-        })
+            let dependent = match dependence {
+                Dependence::Auto => !self.trends[result % self.trends.len()].is_sorted() && shows(),
+                dependence => dependence == Dependence::Mcmc,
+            };
+            let mut probability = Probability::independent(screen);
+            if dependent {
+                probability.estimate = with_batch_means(probability.estimate, screen, batches);
+            }
+            probability
+        }))
     }
+}
+
+/// The screen's sums are up to 64 times the number of draws.
+const MAX_DRAWS: u64 = 1 << 56;
+
+fn with_batch_means(estimate: Estimate, screen: &Screen, batches: &[Batch]) -> Estimate {
+    // A short stream has few batches, and then its first lag says more.
+    let markov = (1.0 + screen.lag_one()) / (1.0 - screen.lag_one());
+    let time = batches::autocorrelation_time(batches, &screen.counts).max(markov);
+    let n = screen.counts.n();
+    let ess = n as f64 / if time < 1.0 { 1.0 } else { time };
+    estimate.with_mixing(
+        n,
+        Mixing {
+            ess,
+            rhat: f64::NAN,
+        },
+    )
 }

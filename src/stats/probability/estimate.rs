@@ -1,10 +1,10 @@
 //! The share of draws inside a target, with its Monte Carlo error.
 
-use super::indicator::Indicator;
+use super::indicator::{Indicator, SHORT, screen_short};
 use super::target::Bounds;
-use crate::kernels::compare::WORD;
 use crate::kernels::sums::masked_sums;
-use crate::runtime::threads;
+use crate::runtime::interrupt::checkpoint;
+use crate::runtime::{memory, threads};
 use crate::stats::columns::quantile::selected;
 use crate::stats::precision::bits::Bits;
 use crate::stats::precision::geyer::Mixing;
@@ -19,6 +19,24 @@ pub struct Probability {
     pub counts: Counts,
     /// The probability of being within.
     pub estimate: Estimate,
+}
+
+impl Probability {
+    pub(super) fn independent(screen: &Screen) -> Self {
+        Self {
+            counts: screen.counts,
+            estimate: Estimate::binomial(screen.counts.within, screen.counts.n()),
+        }
+    }
+
+    /// What [`target_probability`] gives by default for the first cell, but sooner, if the draws
+    /// are few and have neither NaN nor dependence.
+    pub fn of_few<T: Element>(values: &[T], target: &Target<'_>) -> Option<Self> {
+        let few = (1..=SHORT).contains(&values.len()) && target.cells() > 0;
+        let screen = few.then(|| screen_short(values, &target.interval(0).bounds()))?;
+        (screen.counts.omitted == 0 && !screen.shows_dependence())
+            .then(|| Self::independent(&screen))
+    }
 }
 
 /// The probability that a draw is inside each cell of `target`, which belongs to column
@@ -42,36 +60,36 @@ pub fn curve_probability<T: Element>(
     let weights = sampling.check(draws)?;
     let indicator = Indicator::new(target, draws.columns(), times)?;
     let keep_bits = weights.is_some() || sampling.dependence == Dependence::Mcmc;
-    let (screens, bits): (Vec<Screen>, Vec<Bits>) = match keep_bits {
-        true => (indicator.read(draws, WORD, |rows| {
-            Ok((Screen::default(), Bits::new(rows)?))
-        }))?
-        .into_iter()
-        .unzip(),
-        false => (
-            indicator.read(draws, WORD, |_| Ok(Screen::default()))?,
-            Vec::new(),
-        ),
+    let (screens, bits) = if keep_bits {
+        let both = indicator.screens_and_bits(draws)?;
+        let screens = memory::collect(both.iter().map(|both| both.0))?;
+        (
+            screens,
+            memory::collect(both.into_iter().map(|both| both.1))?,
+        )
+    } else {
+        (indicator.screens(draws)?, Vec::new())
     };
     let found = screens.iter().any(|screen| screen.counts.omitted > 0);
     sampling.nan_policy.permit(draws, found)?;
     if let Some(result) = screens.iter().position(|screen| screen.counts.n() == 0) {
         return Err(draws.all_missing_error(indicator.columns_of(result).start));
     }
-    let independent = |screen: &Screen| Probability {
-        counts: screen.counts,
-        estimate: Estimate::binomial(screen.counts.within, screen.counts.n()),
-    };
-    let mut results: Vec<Probability> = screens.iter().map(independent).collect();
+    let mut results = memory::collect(screens.iter().map(Probability::independent))?;
 
-    let sorted = |result| (indicator.columns_of(result)).all(|c| Trend::of(draws, c).is_sorted());
-    let is_dependent = |&result: &usize| match (sampling.dependence, &screens[result]) {
-        (Dependence::Auto, screen) => {
-            screen.shows_dependence() && !(screen.is_one_run() && sorted(result))
+    let mut dependent = Vec::new();
+    for (result, screen) in screens.iter().enumerate() {
+        checkpoint(100)?;
+        let is_dependent = match sampling.dependence {
+            Dependence::Auto if screen.shows_dependence() => {
+                !(screen.is_one_run() && Trend::all_sorted(draws, indicator.columns_of(result))?)
+            }
+            dependence => dependence == Dependence::Mcmc,
+        };
+        if is_dependent {
+            memory::append(&mut dependent, &[result])?;
         }
-        (dependence, _) => dependence == Dependence::Mcmc,
-    };
-    let dependent: Vec<usize> = (0..results.len()).filter(is_dependent).collect();
+    }
     if !dependent.is_empty() {
         let mixings = match keep_bits {
             true => mixings(
@@ -95,7 +113,7 @@ pub fn curve_probability<T: Element>(
         stand_in_for_constants(draws, &indicator, &mut results, sampling.chains)?;
     }
     if let Some(weights) = weights {
-        let pairs = results.iter_mut().zip(&bits).collect();
+        let pairs = results.iter_mut().zip(&bits);
         threads::map(
             pairs,
             4 * bits.len() * draws.rows(),
@@ -105,12 +123,11 @@ pub fn curve_probability<T: Element>(
     Ok(results)
 }
 
-pub(crate) fn mixings<'a>(
-    bits: impl Iterator<Item = &'a Bits>,
+fn mixings<'a>(
+    bits: impl ExactSizeIterator<Item = &'a Bits> + Clone,
     chains: usize,
 ) -> Result<Vec<Mixing>> {
-    let bits: Vec<&Bits> = bits.collect();
-    let work = bits.iter().map(|bits| 4 * bits.len).sum();
+    let work = bits.clone().map(|bits| 4 * bits.len).sum();
     threads::map(bits, work, |(): &mut (), bits| bits.mixing(chains))
 }
 
@@ -122,15 +139,15 @@ fn read_again<T: Element>(
     chains: usize,
 ) -> Result<Vec<Mixing>> {
     let all = indicator.groups();
-    let mut groups: Vec<usize> = results.iter().map(|result| result % all).collect();
+    let mut groups = memory::collect(results.iter().map(|result| result % all))?;
     groups.sort_unstable();
     groups.dedup();
     if 4 * groups.len() > all {
-        let bits = indicator.read(draws, WORD, Bits::new)?;
+        let bits = indicator.bits(draws)?;
         return mixings(results.iter().map(|&result| &bits[result]), chains);
     }
     let (indicator, draws) = indicator.subset(draws, &groups)?;
-    let bits = indicator.read(&draws, WORD, Bits::new)?;
+    let bits = indicator.bits(&draws)?;
     let place =
         |result: usize| result / all * groups.len() + groups.partition_point(|&g| g < result % all);
     mixings(results.iter().map(|&result| &bits[place(result)]), chains)
@@ -144,19 +161,15 @@ fn stand_in_for_constants<T: Element>(
     results: &mut [Probability],
     chains: usize,
 ) -> Result<()> {
-    let constant: Vec<usize> = (0..results.len())
-        .filter(|&r| results[r].estimate.ess.is_nan())
-        .collect();
-    let mut columns: Vec<usize> = constant
-        .iter()
-        .flat_map(|&r| indicator.columns_of(r))
-        .collect();
+    let constant =
+        memory::collect((0..results.len()).filter(|&r| results[r].estimate.ess.is_nan()))?;
+    let mut columns = memory::collect(constant.iter().flat_map(|&r| indicator.columns_of(r)))?;
     columns.sort_unstable();
     columns.dedup();
     if columns.is_empty() {
         return Ok(());
     }
-    let draws = draws.with_columns(columns.clone());
+    let draws = draws.with_columns(memory::copy(&columns)?);
     let medians = selected(&draws, &[0.5], crate::Method::Lower)?;
     let under = medians
         .iter()
@@ -164,8 +177,8 @@ fn stand_in_for_constants<T: Element>(
     let over = medians
         .iter()
         .map(|&median| Bounds::between(median, T::HIGHEST));
-    let halves = Indicator::from_bounds(under.chain(over).collect(), columns.len(), 1)?;
-    let found = mixings(halves.read(&draws, WORD, Bits::new)?.iter(), chains)?;
+    let halves = Indicator::from_bounds(memory::collect(under.chain(over))?, columns.len(), 1)?;
+    let found = mixings(halves.bits(&draws)?.iter(), chains)?;
     for result in constant {
         let sizes = indicator.columns_of(result).map(|column| {
             let at = columns.partition_point(|&other| other < column);

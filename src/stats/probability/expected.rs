@@ -4,7 +4,7 @@ use crate::error::ensure;
 use crate::kernels::compare::has_missing;
 use crate::kernels::normal::{Intervals, probabilities};
 use crate::kernels::with_best_instructions;
-use crate::layout::Matrix;
+use crate::layout::{Matrix, transposed};
 use crate::runtime::{memory, threads};
 use crate::stats::columns::moments::infinite_error;
 use crate::stats::precision::series::mean_probability;
@@ -36,22 +36,23 @@ fn expect<T: Element>(
     series: impl Fn(usize, &[T], &[&[f64]]) -> Result<Vec<f64>> + Sync,
 ) -> Result<Vec<(Estimate, usize)>> {
     let weights = sampling.check(draws)?;
+    memory::require_room::<(Estimate, usize)>(passes.saturating_mul(3 * draws.columns()))?;
     let work = (draws.size().saturating_mul(passes)).saturating_mul(cost);
     let size = (draws.columns() / threads::tasks_for(work)).clamp(1, Matrix::<T>::LINE);
-    let strips = threads::pieces(0..draws.columns(), size).collect();
+    let strips = threads::pieces(0..draws.columns(), size);
     let parts = threads::map(strips, work, |(scratch, more), strip| {
         let lists = draws.by_column().read(strip.clone(), scratch)?;
         let beside = beside
             .iter()
             .map(|other| other.by_column().read(strip.clone(), more));
         let beside = beside.collect::<Result<Vec<_>>>()?;
-        let mut results = Vec::new();
+        let mut results = memory::with_capacity(strip.len() * passes)?;
         for (index, (column, values)) in strip.zip(&lists).enumerate() {
             sampling.nan_policy.permit(draws, has_missing(values))?;
             let beside: Vec<&[f64]> = beside.iter().map(|lists| &lists[index][..]).collect();
             for pass in 0..passes {
                 let series = series(pass * draws.columns() + column, values, &beside)?;
-                let sorted = || Trend::of(draws, column).is_sorted();
+                let sorted = || Ok(Trend::of(draws, column)?.is_sorted());
                 let result = mean_probability(series, sampling, weights, sorted)?;
                 if result.1 == 0 {
                     return Err(draws.all_missing_error(column));
@@ -65,9 +66,7 @@ fn expect<T: Element>(
         }
         Ok(results)
     })?;
-    let by_column = memory::concat(parts)?;
-    let cell = |cell: usize| by_column[cell % draws.columns() * passes + cell / draws.columns()];
-    memory::collect((0..by_column.len()).map(cell))
+    transposed(&memory::concat(parts)?, passes)
 }
 
 /// The mean over draws of the exact probability of `target` given each draw of the prediction.

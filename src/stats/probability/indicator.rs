@@ -4,15 +4,19 @@ use std::ops::Range;
 
 use super::target::Bounds;
 use crate::error::ensure;
-use crate::kernels::compare::WORD;
+use crate::kernels::compare::{Side, WORD, compare_columns};
+use crate::kernels::tile::Tile;
 use crate::kernels::with_best_instructions;
 use crate::layout::{Patch, Scanner, Thresholds};
 use crate::runtime::{memory, threads};
-use crate::stats::precision::word::{Sink, Word};
+use crate::stats::precision::bits::Bits;
+use crate::stats::precision::screen::Screen;
+use crate::stats::precision::word::{Sink, Word, Words};
 use crate::{Draws, Element, Result, Target};
 
 /// Whole curves are classified this many words of draws at a time.
 const SLAB_WORDS: usize = 32;
+pub(crate) const SHORT: usize = 4096;
 
 /// A target as thresholds for draws of one type.
 ///
@@ -37,16 +41,8 @@ impl<T: Element> Indicator<T> {
     }
 
     pub fn from_bounds(bounds: Vec<Bounds<T>>, columns: usize, span: usize) -> Result<Self> {
-        // A target that holds no value gets one, and `words` moves its draws to the right side.
-        let pair = |bounds: &Bounds<T>| {
-            let first = bounds.first.unwrap_or(T::HIGHEST);
-            (
-                first,
-                bounds.last.filter(|&last| last > first).unwrap_or(first),
-            )
-        };
         Ok(Self {
-            thresholds: Thresholds::new(bounds.iter().map(pair), 0..columns)?,
+            thresholds: Thresholds::new(bounds.iter().map(thresholds), 0..columns)?,
             bounds,
             columns,
             span,
@@ -70,29 +66,39 @@ impl<T: Element> Indicator<T> {
         draws: &Draws<'a, T>,
         groups: &[usize],
     ) -> Result<(Self, Draws<'a, T>)> {
-        let columns: Vec<usize> = groups.iter().flat_map(|&g| self.columns_of(g)).collect();
+        let columns = memory::collect(groups.iter().flat_map(|&g| self.columns_of(g)))?;
         let passes = self.bounds.chunks(self.columns);
         let bounds = passes.flat_map(|bounds| columns.iter().map(|&column| bounds[column]));
-        let subset = Self::from_bounds(bounds.collect(), columns.len(), self.span)?;
+        let subset = Self::from_bounds(memory::collect(bounds)?, columns.len(), self.span)?;
         Ok((subset, draws.with_columns(columns)))
     }
 
     /// The words of one column of a patch, counted within it.
     #[inline(always)]
-    fn words(&self, patch: &Patch<'_, T>, column: usize) -> impl Iterator<Item = Word> + Clone {
+    fn words<'a>(&self, patch: &Patch<'a, T>, column: usize) -> Words<'a> {
         let bounds = &self.bounds[patch.pass * self.columns + patch.columns.start + column];
-        let empty = emptiness(bounds);
-        let (words, mut left) = (
-            column * patch.words..(column + 1) * patch.words,
-            patch.rows.len(),
-        );
-        let words = patch.at_least[words.clone()]
-            .iter()
-            .zip(&patch.at_most[words]);
-        words.map(move |(&at_least, &at_most)| {
-            let len = left.min(WORD);
-            left -= len;
-            word(at_least, at_most, empty, len)
+        let words = column * patch.words..(column + 1) * patch.words;
+        Words {
+            at_least: &patch.at_least[words.clone()],
+            at_most: &patch.at_most[words],
+            empty: emptiness(bounds),
+            len: patch.rows.len(),
+        }
+    }
+
+    pub fn screens(&self, draws: &Draws<'_, T>) -> Result<Vec<Screen>> {
+        self.read(draws, WORD, |_| Ok(Screen::default()))
+    }
+
+    pub fn bits(&self, draws: &Draws<'_, T>) -> Result<Vec<Bits>> {
+        Bits::require_room(self.bounds.len() / self.span, draws.rows())?;
+        self.read(draws, WORD, Bits::new)
+    }
+
+    pub fn screens_and_bits(&self, draws: &Draws<'_, T>) -> Result<Vec<(Screen, Bits)>> {
+        Bits::require_room(self.bounds.len() / self.span, draws.rows())?;
+        self.read(draws, WORD, |rows| {
+            Ok((Screen::default(), Bits::new(rows)?))
         })
     }
 
@@ -105,19 +111,24 @@ impl<T: Element> Indicator<T> {
         sink: impl Fn(usize) -> Result<K> + Sync,
     ) -> Result<Vec<K>> {
         let passes = self.thresholds.passes();
-        let sinks = |count: usize, rows: usize| {
-            let mut sinks = memory::with_capacity(count)?;
-            (0..count).try_for_each(|_| sink(rows).map(|sink| sinks.push(sink)))?;
-            Ok(sinks)
-        };
-        if draws.rows() == 0 {
-            return sinks(passes * self.groups(), 0);
-        }
-        let work = draws.size().saturating_mul(passes);
+        let sinks = |count, rows| memory::try_collect((0..count).map(|_| sink(rows)));
+        let across = !draws.by_column().follows_memory();
+        let work = (draws.size()).saturating_mul(passes + usize::from(across));
         let blocks = draws.blocks(work, unit, self.span);
+        let all: usize = blocks
+            .iter()
+            .map(|block| block.items.len() / self.span)
+            .sum();
+        memory::require_room::<K>((all + self.groups()).saturating_mul(passes))?;
         let mut parts = threads::map(blocks, work, |scanner: &mut Scanner<T>, block| {
             let groups = block.items.start / self.span..block.items.end / self.span;
-            let mut sinks: Vec<K> = sinks(passes * groups.len(), block.lines.len())?;
+            // The sinks of the first rows take in the later ones.
+            let room = if block.lines.start == 0 {
+                draws.rows()
+            } else {
+                block.lines.len()
+            };
+            let mut sinks: Vec<K> = sinks(passes * groups.len(), room)?;
             if self.span == 1 {
                 scanner.scan(draws, &block, &self.thresholds, &mut |patch| {
                     let first = patch.pass * groups.len() + patch.columns.start - groups.start;
@@ -153,11 +164,27 @@ impl<T: Element> Indicator<T> {
         if parts.len() == 1 {
             return Ok(parts.swap_remove(0).1);
         }
-        let mut results: Vec<K> = sinks(passes * self.groups(), draws.rows())?;
-        for (groups, sinks) in parts {
-            let passes = results.chunks_mut(self.groups());
-            for (result, sink) in passes.flat_map(|pass| &mut pass[groups.clone()]).zip(sinks) {
-                result.append(sink);
+        let mut strips: Vec<(Range<usize>, Vec<K>)> = Vec::new();
+        for (groups, later) in parts {
+            match strips.iter_mut().find(|strip| strip.0 == groups) {
+                Some(strip) => strip
+                    .1
+                    .iter_mut()
+                    .zip(later)
+                    .for_each(|(sink, later)| sink.append(later)),
+                None => strips.push((groups, later)),
+            }
+        }
+        let strips = strips
+            .into_iter()
+            .map(|(groups, sinks)| (groups.len(), sinks.into_iter()));
+        let (mut strips, mut results) = (
+            strips.collect::<Vec<_>>(),
+            memory::with_capacity(passes * self.groups())?,
+        );
+        for _ in 0..passes {
+            for (width, sinks) in &mut strips {
+                results.extend(sinks.take(*width));
             }
         }
         Ok(results)
@@ -175,7 +202,12 @@ impl<T: Element> Indicator<T> {
         let bounds = &self.bounds[patch.pass * self.columns + patch.columns.start..];
         let sides = patch.at_least.iter().zip(patch.at_most).zip(bounds);
         for ((_, sink), ((&at_least, &at_most), bounds)) in sinks.zip(sides) {
-            sink.push(word(at_least, at_most, emptiness(bounds), patch.rows.len()));
+            sink.push(Word::new(
+                at_least,
+                at_most,
+                emptiness(bounds),
+                patch.rows.len(),
+            ));
         }
     }
 
@@ -190,7 +222,7 @@ impl<T: Element> Indicator<T> {
         let (mut group, mut place) = (first.0 / self.span, first.0 % self.span);
         for column in 0..patch.columns.len() {
             let curves = &mut curves[group * words + first.1 / WORD..];
-            for (curves, word) in curves.iter_mut().zip(self.words(patch, column)) {
+            for (curves, word) in curves.iter_mut().zip(self.words(patch, column).iter()) {
                 curves.intersect(word);
             }
             (group, place) = if place + 1 == self.span {
@@ -202,6 +234,40 @@ impl<T: Element> Indicator<T> {
     }
 }
 
+/// The [`Screen`] of up to [`SHORT`] draws that lie side by side, without an allocation.
+pub(crate) fn screen_short<T: Element>(values: &[T], bounds: &Bounds<T>) -> Screen {
+    let (mut screen, (low, high), len) = (Screen::default(), thresholds(bounds), values.len());
+    let mut words = [[0; SHORT / WORD]; 2];
+    let [at_least, at_most] = words.each_mut().map(|side| &mut side[..len.div_ceil(WORD)]);
+    compare_columns(
+        Tile::new(values, 0, 0, 1, len),
+        Some(Side {
+            thresholds: &[low],
+            words: at_least,
+        }),
+        Some(Side {
+            thresholds: &[high],
+            words: at_most,
+        }),
+    );
+    with_best_instructions!(screen.extend(Words {
+        at_least,
+        at_most,
+        empty: emptiness(bounds),
+        len
+    }));
+    screen
+}
+
+/// A target that holds no value gets one, and [`emptiness`] moves its draws to the right side.
+fn thresholds<T: Element>(bounds: &Bounds<T>) -> (T, T) {
+    let first = bounds.first.unwrap_or(T::HIGHEST);
+    (
+        first,
+        bounds.last.filter(|&last| last > first).unwrap_or(first),
+    )
+}
+
 /// For a target that holds no value: all ones if its stand-in is really below, or really above.
 #[inline(always)]
 fn emptiness<T: Element>(bounds: &Bounds<T>) -> (u64, u64) {
@@ -209,15 +275,5 @@ fn emptiness<T: Element>(bounds: &Bounds<T>) -> (u64, u64) {
         (Some(first), Some(last)) if first <= last => (0, 0),
         (Some(_), _) => (0, !0),
         (None, _) => (!0, 0),
-    }
-}
-
-#[inline(always)]
-fn word(at_least: u64, at_most: u64, (is_below, is_above): (u64, u64), len: usize) -> Word {
-    Word {
-        below: at_most & (!at_least | is_below),
-        within: at_least & at_most & !(is_below | is_above),
-        above: at_least & (!at_most | is_above),
-        len,
     }
 }

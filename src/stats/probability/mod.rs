@@ -2,6 +2,7 @@
 
 pub(crate) mod atoms;
 pub(crate) mod counter;
+pub(crate) mod counter_state;
 pub(crate) mod curves;
 pub(crate) mod estimate;
 pub(crate) mod expected;

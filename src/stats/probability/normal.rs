@@ -1,6 +1,7 @@
 //! Interval probabilities of normal and log-normal distributions.
 
 use crate::error::ensure;
+use crate::kernels::compare::tally;
 use crate::kernels::normal::{Intervals, probabilities};
 use crate::runtime::{memory, threads};
 use crate::{Numbers, Result, Target};
@@ -55,10 +56,7 @@ impl Family {
         let log = self == Self::LogNormal;
         let least = if log { 0.0 } else { f64::NEG_INFINITY };
         let all = |values: &[f64], least: f64| {
-            let valid = values
-                .iter()
-                .map(|&value| (value > least) & (value < f64::INFINITY));
-            valid.fold(true, |all, valid| all & valid)
+            tally(values, least.next_up(), f64::MAX) == (values.len(), values.len())
         };
         ensure!(
             all(location, least),

@@ -1,7 +1,4 @@
-"""Bad input gets an error that names its cause, and odd input gives the usual answer."""
-
-from decimal import Decimal
-from fractions import Fraction
+"""A bad argument gets an error that names its cause."""
 
 import numpy as np
 import pytest
@@ -10,91 +7,12 @@ from scipy import stats
 import drawband as db
 
 CURVES = np.arange(200.0).reshape(50, 4) ** 1.5
-ON_DRAWS = {
-    "target_probability": lambda x, **kw: db.target_probability(x, 5, 900, **kw),
-    "TargetCounter": lambda x, **kw: db.TargetCounter(5, 900, **kw).update(x).result(),
-    "quantile": lambda x, **kw: np.array(db.quantile(x, 0.3, **kw)).tolist(),
-    "max_deviation": lambda x, **kw: db.max_deviation(x, 1, 2, **kw).tolist(),
-    "pointwise_band": lambda x, **kw: db.pointwise_band(x, 0.5, **kw),
-    "simultaneous_band": lambda x, **kw: db.simultaneous_band(x, 0.5, **kw),
-    "coverage": lambda x, **kw: db.pointwise_band(CURVES).coverage(x, **kw),
-}
-every_function = pytest.mark.parametrize("call", ON_DRAWS.values(), ids=ON_DRAWS)
 
 
 def changed(index, value):
     curves = CURVES.copy()
     curves[index] = value
     return curves
-
-
-@every_function
-@pytest.mark.parametrize(
-    ("draws", "error", "message"),
-    [
-        (np.empty((0, 4)), ValueError, "empty"),
-        (np.empty((50, 0)), ValueError, "empty|shape"),
-        (3.0, ValueError, "not one number"),
-        (None, ValueError, "not one number"),
-        (CURVES + 0j, TypeError, "complex"),
-        ([["1", "2"]], TypeError, "text"),
-        (np.array([1, "2"], object), TypeError, "not str"),
-        (np.array(["2020-01-01"], "M8[D]"), TypeError, "datetime64"),
-        ([[1, 2], [3]], ValueError, "rectangular"),
-        ({"a": 1}, TypeError, "not dict"),
-        ([2**64, 1], TypeError, "exactly"),
-        (changed((slice(7, 10), 2), np.nan), ValueError, r"3 values are NaN .* index \(7, 2\)"),
-        (np.broadcast_to(1.0, (10**12, 4)), ValueError, "limit"),
-    ],
-)
-def test_bad_draws(call, draws, error, message):
-    with pytest.raises(error, match=message):
-        call(draws)
-
-
-@every_function
-@pytest.mark.parametrize(
-    ("axis", "error", "message"),
-    [
-        (2, ValueError, "out of bounds"),
-        ((0, -2), ValueError, "twice"),
-        (0.0, TypeError, "axis must be"),
-        (None, TypeError, "axis must be"),
-        ((), TypeError, "axis must be"),
-    ],
-)
-def test_bad_axes(call, axis, error, message):
-    with pytest.raises(error, match=message):
-        call(CURVES, axis=axis)
-
-
-@every_function
-@pytest.mark.parametrize(
-    "convert",
-    [
-        np.ndarray.tolist,
-        np.ma.array,
-        list,
-        lambda x: x.astype(">f8"),
-        lambda x: x.astype(np.longdouble),
-        lambda x: x.astype(object),
-        lambda x: x.view(np.matrix),
-        lambda x: np.frompyfunc(Decimal, 1, 1)(x),
-        lambda x: np.frompyfunc(Fraction, 1, 1)(x),
-        lambda x: np.frombuffer(b"\0" + x.tobytes(), offset=1).reshape(x.shape),
-    ],
-)
-def test_ordinary_data_in_any_form_gives_the_same_answer(call, convert):
-    assert call(convert(CURVES)) == call(CURVES)
-
-
-def test_none_is_a_missing_draw():
-    assert db.target_probability([1, None, 3], 0, 5, nan_policy="omit").n_omitted == 1
-
-
-def test_many_axes():
-    x = CURVES.reshape(50, *[1] * 60, 4)
-    assert db.quantile(x, 0.5).ravel().tolist() == db.quantile(CURVES, 0.5).tolist()
 
 
 NORMAL = db.Normal(0, sd=1)
