@@ -27,7 +27,7 @@ def ones(x):
 
 
 def accumulated(x, **kw):
-    return db.BandAccumulator(0.5, max(1, size(x, kw.get("axis") == 1)), **kw).update(x).result()
+    return db.BandAccumulator(0.5, max(1, size(x, 0)), **kw).update(x).result()
 
 
 ON_DRAWS = {
@@ -69,5 +69,8 @@ def answer(name, x, **options):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", db.MixingWarning)
         warnings.simplefilter("ignore", db.FewDrawsWarning)
-        found = CALLS[name](x, **options)
+        return plain(CALLS[name](x, **options))
+
+
+def plain(found):
     return found.to_dict() if hasattr(found, "to_dict") else np.asarray(found).tolist()

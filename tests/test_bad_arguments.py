@@ -1,5 +1,7 @@
 """A bad argument gets an error that names its cause."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -132,3 +134,27 @@ def test_too_few_draws_for_the_tail_warn(make, needed):
         make(CURVES[: needed - 1], [0.5, 0.95])
     assert caught[0].filename == __file__
     assert make(CURVES[:needed], [0.5, 0.95, 1]).n == needed
+
+
+OPTIONS = {
+    db.target_probability: "closed dependence nan_policy chain_axis weights lower upper",
+    db.TargetCounter: "closed dependence nan_policy",
+    db.pointwise_band: "level center method side source label nan_policy weights times",
+    db.simultaneous_band: "level center scale method side nan_policy",
+    db.population_curves: "summary subject_axis nan_policy",
+    db.prediction_band: "subject_axis",
+    db.check_band: "summary subjects",
+    partial(db.quantile, q=0.5): "q method nan_policy weights",
+    partial(db.cumulative_response, thresholds=[1], frequencies=[1]): "thresholds frequencies",
+    partial(db.exposure.time_above, times=range(4), threshold=1): "threshold start end method",
+}
+
+
+@pytest.mark.parametrize("value", [b"x", object(), 1j, "x" * 3, [["x"]]], ids=type)
+def test_an_argument_of_any_wrong_kind_is_named(value):
+    for function, names in OPTIONS.items():
+        for name in names.split():
+            if (name, type(value)) != ("label", str):
+                with pytest.raises((TypeError, ValueError), match=name) as caught:
+                    function(CURVES, **{name: value})
+                assert not hasattr(caught.value, "__notes__")

@@ -1,5 +1,6 @@
 """Monte Carlo error for draws that are not independent."""
 
+import pickle
 import runpy
 from pathlib import Path
 
@@ -141,7 +142,7 @@ def test_a_counter_stays_small_and_honest_on_a_long_stream(rng):
     counter = db.TargetCounter(0)
     for chunk in np.array_split(x, 1234):
         counter.update(chunk)
-    assert len(counter._state()["counts"][0][0][1]) <= 96
+    assert len(pickle.dumps(counter)) < 5000
     assert counter.result().se == pytest.approx(db.target_probability(x, 0).se, rel=0.4)
 
 

@@ -4,6 +4,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
+import pandas as pd
 import pytest
 from calls import CALLS, CURVES, ON_DRAWS, answer
 from numpy.testing import assert_allclose, assert_array_equal, assert_equal
@@ -35,7 +36,9 @@ BAD = [
     (CURVES.astype(int).astype("m8[s]"), TypeError, "timedelta64"),
     (np.zeros((50, 4), "f8,f8"), TypeError, "values of type"),
     ({"a": 1}, TypeError, "not dict"),
-    ([[2**64, 1]], TypeError, "exactly"),
+    ([[2**64 + 1, 1]], TypeError, "exactly"),
+    ([[10**400, 1]], TypeError, "exactly"),
+    ([[2**53 + 1, 0.5]], TypeError, "exactly"),
     ([[2**63 + 1, -1]], TypeError, "exactly"),
     (with_nan(), ValueError, r"[13] values? .* NaN .* index \(7, 2\)"),
     (np.ma.masked_invalid(with_nan()), ValueError, r"masked, .*at index \(7, 2\)"),
@@ -64,6 +67,7 @@ def test_bad_axes_are_refused(name):
         (False, TypeError, "axis must be"),
         (None, TypeError, "axis must be"),
         ((), TypeError, "axis must be"),
+        (np.zeros(2, int), TypeError, "axis must be"),
     ]:
         with pytest.raises(error, match=message):
             answer(name, CURVES, axis=axis)
@@ -138,6 +142,7 @@ def test_many_axes(name, axes):
     assert_equal(flat(answer(name, x)), flat(answer(name, CURVES)))
 
 
+@pytest.mark.filterwarnings("ignore::drawband.MixingWarning")
 @pytest.mark.parametrize("unit", [2.0**-1060, 2.0**-500, 2.0**500, 2.0**1015])
 def test_a_change_of_units_scales_bands_and_leaves_the_rest(rng, unit):
     # Few enough bits that even the subnormal unit is exact.
@@ -145,7 +150,11 @@ def test_a_change_of_units_scales_bands_and_leaves_the_rest(rng, unit):
     y, near = x * unit, {"rtol": 1e-3 if unit < 1e-308 else 1e-12}
     for options in [{}, {"log": True}, {"scale": "mad"}, {"method": "rank"}, {"method": "erl"}]:
         plain, scaled = db.simultaneous_band(x, **options), db.simultaneous_band(y, **options)
-        assert_allclose([scaled.lower / unit, scaled.upper / unit], [plain.lower, plain.upper], atol=near["rtol"])
+        assert_allclose(
+            [scaled.lower / unit, scaled.upper / unit],
+            [plain.lower, plain.upper],
+            atol=near["rtol"],
+        )
         assert_allclose(scaled.critical_value or 0, plain.critical_value or 0, **near)
         assert scaled.coverage(y) >= 0.95
     for call in [
@@ -176,17 +185,22 @@ def test_values_at_the_edge_of_overflow():
     x = np.array([[top, -top], [top / 2, top], [top, top / 2], [-top, top]])
     assert db.quantile([-top, top], 0.5, method="linear") == 0
     assert_allclose(db.population_curves(x.T), [top * 0.375] * 2)
-    assert db.exposure.auc([top, top], [0, 0.5]) == top / 2
-    assert db.exposure.at([-top, top], [0, 2], 1) == 0
-    assert db.exposure.time_above([-top, top], [0, 2], 0) == 1
-    assert db.exposure.first_crossing([-top, top], [0, 2], 0) == 1
-    assert db.exposure.auc([1e-300, 1e-300], [-top, top]) == pytest.approx(2e-300 * top)
     assert db.quantile_se([-top, top] * 50, 0.5, dependence="independent") == top
+    half = top / 2
+    assert db.exposure.auc([half, half], [0, 2]) == top
+    assert db.exposure.at([-half, half], [0, 2], 1) == 0
+    assert db.exposure.time_above([-half, half], [0, 2], 0) == 1
+    assert db.exposure.first_crossing([-half, half], [0, 2], 0) == 1
     for call in [
-        lambda: db.exposure.auc([top, top], [0, 2]),
+        lambda: db.exposure.auc([half, half], [0, 3]),
+        lambda: db.exposure.auc([half, half, -half, -half], [0, 9, 10, 19], nan_policy="propagate"),
+        lambda: db.exposure.auc([1, 1], [-top, top]),
+        lambda: db.exposure.at([-top, top], [0, 2], 1),
+        lambda: db.exposure.time_above([0, -top, top], [0, 1, 2], 0),
+        lambda: db.simultaneous_band([top] * 19 + [0, 0]),
         lambda: db.simultaneous_band([-top, top] * 20),
     ]:
-        with pytest.raises(ValueError, match="overflows; rescale"):
+        with pytest.raises(ValueError, match=r"(overflows|scale is inf).*(rescale|finite)"):
             call()
 
 
@@ -199,7 +213,9 @@ def test_a_large_offset_costs_a_tiny_spread_nothing(rng):
     assert moved.coverage(x + 2**40) >= 0.95
     assert_array_equal(db.quantile_se(x + 2**40, 0.1), db.quantile_se(x, 0.1))
     found = db.integrated_probability(x + 2**40, 2**40, 2**40 + 1, additive_sd=0.5)
-    assert_array_equal(found.estimates, db.integrated_probability(x, 0, 1, additive_sd=0.5).estimates)
+    assert_array_equal(
+        found.estimates, db.integrated_probability(x, 0, 1, additive_sd=0.5).estimates
+    )
 
 
 def test_integers_past_the_reach_of_floats_are_not_rounded_into_a_band():
@@ -217,5 +233,6 @@ def test_repeated_or_unsorted_times(times):
             call(CURVES, times)
 
 
-def test_none_is_a_missing_draw():
-    assert db.target_probability([1, None, 3], 0, 5, nan_policy="omit").n_omitted == 1
+def test_none_and_na_are_missing_draws():
+    for draws in ([1, None, 3], [1, pd.NA, 3], pd.Series([True, None, False], dtype="boolean")):
+        assert db.target_probability(draws, 0, 5, nan_policy="omit").n_omitted == 1

@@ -28,7 +28,9 @@ def examples():
         "integrated": db.integrated_probability(CURVES[:, 0], 5, additive_sd=1),
         "ranked": db.simultaneous_band(CURVES, 0.8, method="rank", side="upper"),
         "prediction": db.prediction_band(CURVES.reshape(20, 2, 4)),
-        "labelled": db.pointwise_band(xr.DataArray(CURVES, {"time": [0, 1, 2, 4]}, ("draw", "time"))),
+        "labelled": db.pointwise_band(
+            xr.DataArray(CURVES, {"time": [0, 1, 2, 4]}, ("draw", "time"))
+        ),
         "simulated": db.simulate_until(lambda rng, n: np.zeros(n), 1, half_width=0.1),
         "check": db.check_band(CURVES),
         "mixture": db.Mixture(
@@ -72,7 +74,11 @@ def test_every_class_that_pickles_has_a_stored_sample():
 def test_a_damaged_counter_is_refused():
     restore, (name, version, state) = db.TargetCounter(5).update(CURVES).__reduce__()
     shape, counts, trends = state["counts"]
-    for damaged in [([3], counts, trends), (shape, counts[:-1], trends), (shape, counts, trends[:0])]:
+    for damaged in [
+        ([3], counts, trends),
+        (shape, counts[:-1], trends),
+        (shape, counts, trends[:0]),
+    ]:
         with pytest.raises(ValueError, match="not the state of a counter"):
             restore(name, version, state | {"counts": damaged})
 

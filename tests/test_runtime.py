@@ -1,56 +1,6 @@
-"""Threads, fork, settings and imports."""
+"""Settings and imports."""
 
-import os
-import subprocess
-import sys
-import threading
-
-import numpy as np
-import pytest
-
-import drawband as db
-
-
-def run(code, **environment):
-    command = [sys.executable, "-c", code]
-    return subprocess.run(
-        command, env=os.environ | environment, capture_output=True, text=True, timeout=120
-    )
-
-
-@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
-def test_the_pool_survives_fork():
-    code = """
-import os, signal, numpy as np, drawband as db
-x = np.random.default_rng(0).normal(size=(20_000, 100))
-def answers():
-    return db.pointwise_band(x), db.simultaneous_band(x), db.target_probability(x, 0)
-first = answers()
-for generation in range(2):
-    if child := os.fork():
-        raise SystemExit(os.waitpid(child, 0)[1] != 0 or answers() != first)
-    signal.alarm(60)
-    assert answers() == first
-print("same")
-"""
-    finished = run(code, DRAWBAND_NUM_THREADS="3")
-    assert (finished.returncode, finished.stdout) == (0, "same\n")
-
-
-def test_other_threads_run_during_a_large_call():
-    draws, seen, go = np.broadcast_to(np.arange(4096.0), (50_000, 4096)), [], threading.Event()
-    other = threading.Thread(target=lambda: seen.append(go.wait()))
-    other.start()
-    before = sys.getswitchinterval()
-    # With no forced switches, the other thread runs only if the call lets go of the GIL.
-    sys.setswitchinterval(1000)
-    try:
-        go.set()
-        db.target_probability(draws, 1, 2, axis=(0, 1))
-        assert seen == [True]
-    finally:
-        sys.setswitchinterval(before)
-        other.join()
+from child import run
 
 
 def test_the_environment_sets_threads_and_caps_the_vector_level():

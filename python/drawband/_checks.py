@@ -14,7 +14,7 @@ from ._counting import target_probability
 from ._draws import Draws
 from ._findings import BandCheck, Finding
 from ._input import as_real
-from ._population import Summary, population_curves
+from ._population import Summary, as_summary, population_curves
 from ._quantile import quantile, quantile_se
 from ._types import Array, Axis, Dim
 from ._warnings import quiet
@@ -66,6 +66,7 @@ def check_band(
     draws = Draws(curves, axis, "curves")
     if len(draws.shape) != 1 or np.ndim(level):
         raise ValueError("check_band takes one level and one band's curves, as draws x times")
+    as_summary(summary)
     with quiet():
         checker = _Checker(draws, level, times)
         findings = [
@@ -91,13 +92,9 @@ class _Checker:
         )
         whole = simultaneous_band(curves, level, times=times)
         self.times = np.arange(draws.shape[0], dtype=float) if whole.times is None else whole.times
-        if np.any(np.diff(self.times) <= 0):
-            raise ValueError("times must increase")
-        self.curves, self.level, self.whole = (
-            curves,
-            whole.level,
-            whole,
-        )
+        if (falls := np.flatnonzero(np.diff(self.times) <= 0)).size:
+            raise ValueError(f"times must increase, but index {falls[0] + 1} does not")
+        self.curves, self.level, self.whole = curves, whole.level, whole
         band = pointwise_band(self.curves, level)
         self.limits = np.array([band.lower, band.upper], float)
         self.width = self.limits[1] - self.limits[0]

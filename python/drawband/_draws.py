@@ -49,7 +49,7 @@ class Draws:
             return
         self.axes = normal_axes(axis, len(shape))
         if chain_axis is not None:
-            (chain,) = normal_axes((chain_axis,), len(shape), "chain_axis")
+            chain = normal_axis(chain_axis, len(shape), "chain_axis")
             if self.axes == (chain,):
                 raise ValueError(
                     f"chain_axis and axis are both {chain}; for chains x draws pass "
@@ -75,7 +75,7 @@ class Draws:
 
     def weights(self, weights: object) -> Array | None:
         """One weight for each draw, in the core's order."""
-        if weights is None:
+        if weights is None or not self.values.size:
             return None
         given = as_real(weights, "weights")
         if given.shape not in (self.draw_shape, (self.rows,)):
@@ -108,7 +108,7 @@ def normal_axes(axis: Any, ndim: int, name: str = "axis") -> Shape:
     if type(axis) is int and -ndim <= axis < ndim:
         return (axis % ndim,)
     given = tuple(axis) if isinstance(axis, tuple | list) else (axis,)
-    if not given or not all(hasattr(i, "__index__") and type(i) is not bool for i in given):
+    if not given or not all(map(_is_integer, given)):
         raise TypeError(f"{name} must be an integer or a tuple of integers, not {axis!r}")
     axes = [operator.index(i) for i in given]
     for i in axes:
@@ -118,3 +118,15 @@ def normal_axes(axis: Any, ndim: int, name: str = "axis") -> Shape:
     if len(distinct) < len(axes):
         raise ValueError(f"{name} {axis!r} names one axis twice")
     return tuple(distinct)
+
+
+def normal_axis(axis: object, ndim: int, name: str) -> int:
+    if not _is_integer(axis):
+        raise TypeError(f"{name} must be an integer for this array, not {axis!r}")
+    return normal_axes(axis, ndim, name)[0]
+
+
+def _is_integer(value: object) -> bool:
+    if isinstance(value, np.ndarray):
+        return value.shape == () and value.dtype.kind in "iu"
+    return isinstance(value, int | np.integer) and not isinstance(value, bool)

@@ -51,10 +51,8 @@ def integrated_probability(
     >>> round(found.estimate, 3), round(found.se, 3)
     (0.868, 0.021)
     """
-    draws, target = (
-        Draws(predictions, axis, "predictions", chain_axis),
-        Target(lower, upper, closed),
-    )
+    draws = Draws(predictions, axis, "predictions", chain_axis)
+    target = Target(lower, upper, closed)
     sds: tuple[Array, Array | None]
     if log_sd is None:
         sds = _sd(additive_sd, draws, "additive_sd"), _sd(proportional_sd, draws, "proportional_sd")
@@ -112,10 +110,8 @@ def cumulative_response(
     """
     require_option("direction", direction, ("above", "below"))
     sample, above = Draws(draws, axis, "draws", chain_axis), direction == "above"
-    cuts, shares = (
-        Target(thresholds, None, "both"),
-        parameter(frequencies, "frequencies", minimum=0),
-    )
+    cuts = Target.at_least(thresholds, "thresholds")
+    shares = parameter(frequencies, "frequencies", minimum=0)
     if len(cuts.shape) != 1 or np.shape(shares) != cuts.shape:
         raise ValueError(
             "thresholds and frequencies must be flat and of one length, "
@@ -123,10 +119,8 @@ def cumulative_response(
         )
     if not shares.any():
         raise ValueError("the frequencies are all 0")
-    design, limits = (
-        sample.design(dependence, weights, nan_policy),
-        cuts.cells(cuts.shape, sample.dtype)[0],
-    )
+    design = sample.design(dependence, weights, nan_policy)
+    limits = cuts.cells(cuts.shape, sample.dtype)[0]
     tables = _core.cumulative_response(
         sample.values, sample.axes, np.asarray(limits), shares, above, design
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import numbers
 import sys
@@ -10,8 +11,6 @@ from typing import Any
 import numpy as np
 
 from ._types import Array, Shape, Value
-
-_EXACT_INTEGERS = 2**53
 
 
 def as_real(values: Any, name: str) -> Array:
@@ -27,6 +26,8 @@ def as_real(values: Any, name: str) -> Array:
         array = np.asarray(values)
     except ValueError as error:
         raise ValueError(f"{name} must be rectangular, but its rows differ in length") from error
+    if isinstance(values, list | tuple) and array.dtype.kind == "f" and _may_be_rounded(array):
+        array = np.array(values, object)
     if array.dtype.kind == "O":
         array = _from_objects(array, name)
     if array.dtype.kind not in "biuf":
@@ -50,18 +51,25 @@ def _unmasked(values: Any, name: str) -> Any:
     return values
 
 
+def _may_be_rounded(floats: Array) -> bool:
+    """Whether NumPy may have rounded an integer to put it in one array with other numbers."""
+    return floats.itemsize == 8 and bool(np.any(abs(floats[np.isfinite(floats)]) >= 2.0**53))
+
+
 def _from_objects(array: Array, name: str) -> Array:
-    items = array.ravel().tolist()
-    kinds = set(map(type, items))
-    for kind in kinds - {type(None), np.bool_}:
+    # NAType is pandas' missing value.
+    items = [None if type(it).__name__ == "NAType" else it for it in array.ravel().tolist()]
+    for kind in set(map(type, items)) - {type(None), np.bool_}:
         # Decimal is a Number that is neither Real nor Complex.
         is_complex = issubclass(kind, numbers.Complex) and not issubclass(kind, numbers.Real)
         if is_complex or not issubclass(kind, numbers.Number):
             raise TypeError(f"{name} must be real numbers, not {kind.__name__}")
     plain = np.array(items)
-    if plain.dtype.kind == "O":
-        if any(isinstance(item, int) and abs(item) > _EXACT_INTEGERS for item in items):
+    if plain.dtype.kind not in "biu":
+        integers = (int(item) for item in items if isinstance(item, numbers.Integral))
+        if any(abs(item) > sys.float_info.max or float(item) != item for item in integers):
             raise _inexact(name)
+    if plain.dtype.kind == "O":
         plain = np.array([math.nan if item is None else float(item) for item in items])
     return plain.reshape(array.shape)
 
@@ -83,6 +91,11 @@ def _as_exact(array: Array, name: str) -> Array:
 
 def widened(array: Array, name: str) -> Array:
     """The same values, aligned and native, in a type that the core reads."""
+    if 0 in array.strides:
+        # A broadcast view stays one, so that its repeats take no memory.
+        distinct = array[tuple([slice(None) if stride else slice(1) for stride in array.strides])]
+        if distinct.size < array.size:
+            return np.broadcast_to(widened(distinct, name), array.shape)
     kind, size = array.dtype.kind, array.dtype.itemsize
     if kind == "f" and size > 8:
         return _as_exact(array, name)
@@ -120,8 +133,16 @@ def as_probabilities(values: Any, name: str) -> tuple[list[float], Shape]:
     array = as_real(values, name)
     if array.dtype.kind == "f" and array.dtype.itemsize < 8:
         # float32(0.95) is 0.94999999, which would move a rank; its decimal form is what was meant.
-        return [float(str(value)) for value in array.flat], array.shape
+        return [float(str(value)) for value in array.ravel()], array.shape
     return array.astype(np.float64).ravel().tolist(), array.shape
+
+
+def as_number(value: object, name: str) -> float:
+    if type(value) is float:
+        return value
+    if value is None or (array := as_real(value, name)).ndim:
+        raise TypeError(f"{name} must be one number, not {value!r}")
+    return float(array)
 
 
 def require_option(name: str, value: object, options: tuple[str, ...]) -> None:
@@ -133,14 +154,16 @@ def require_option(name: str, value: object, options: tuple[str, ...]) -> None:
 def broadcast_shapes(**shapes: Shape) -> Shape:
     if len(distinct := set(shapes.values()) - {()}) < 2:
         return distinct.pop() if distinct else ()
-    try:
-        return np.broadcast_shapes(*shapes.values())
-    except ValueError:
+    # NumPy's own function stops at 32 axes.
+    columns = itertools.zip_longest(*(shape[::-1] for shape in distinct), fillvalue=1)
+    sizes = [set(column) - {1} for column in columns]
+    if any(len(size) > 1 for size in sizes):
         named = ", ".join(f"{name} {shape}" for name, shape in shapes.items() if shape)
         raise ValueError(
             f"these shapes do not broadcast together: {named}; "
             "for a grid, give one of them a new axis, as in lower[:, None]"
-        ) from None
+        )
+    return tuple([min(size, default=1) for size in reversed(sizes)])
 
 
 def shaped(flat: Array, shape: Shape) -> Value:

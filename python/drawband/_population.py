@@ -10,9 +10,9 @@ import numpy as np
 from . import _core
 from ._band import Band
 from ._bands import pointwise_band
-from ._draws import Draws, normal_axes
-from ._input import as_probabilities
-from ._types import Array, Axis, Dim, NanPolicy, QuantileMethod, Side, Source
+from ._draws import Draws, normal_axes, normal_axis
+from ._input import as_probabilities, require_option
+from ._types import Array, Axis, Dim, NanPolicy, QuantileMethod, Shape, Side, Source
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -38,7 +38,8 @@ def population_curves(
         subjects: Draws x subjects x times. It may be an iterator or list of the draws, which may
             then differ in their number of subjects.
         summary: "mean", "geometric_mean", "median" (the mean of the middle two), "sd", or a
-            probability for its nearest rank. A sequence of them adds a leading axis.
+            probability for its nearest rank. A sequence of them adds a leading axis. The SD of
+            one subject is NaN.
         axis: The axis or axes that hold the draws. They come first in the result.
         dim: For a DataArray, the names of those axes instead.
         subject_axis: The axis of subjects, counted as if the draws were in one array. For a
@@ -52,33 +53,46 @@ def population_curves(
     array([[ 9., 11.],
            [10., 16.]])
     """
-    subject_axis = _position(subject_axis)
     single = isinstance(summary, str) or not isinstance(summary, Iterable)
     given: Any = [summary] if single else summary
-    wanted = [it if isinstance(it, str) else as_probabilities(it, "summary")[0][0] for it in given]
+    wanted = [as_summary(it) for it in given]
     if not wanted:
         raise ValueError("no summary was given")
     if isinstance(subjects, Iterator) or (isinstance(subjects, list | tuple) and axis == 0):
         found = _of_each_draw(subjects, wanted, axis, subject_axis, nan_policy)
     else:
-        sample = Draws(subjects, subject_axis, "subjects")
-        draw_axes = _draw_axes(sample, axis)
+        sample, draw_axes = _by_subject(subjects, axis, subject_axis)
         kept = [1 + other - (other > sample.axes[0]) for other in draw_axes]
         found = np.moveaxis(_summarise(sample, wanted, nan_policy), kept, range(1, 1 + len(kept)))
     return found[0] if single else found
 
 
-def _position(subject_axis: int | str) -> int:
-    if isinstance(subject_axis, str) or not hasattr(subject_axis, "__index__"):
-        raise TypeError(f"subject_axis must be an integer for this array, not {subject_axis!r}")
-    return subject_axis
+def as_summary(summary: object) -> str | float:
+    if isinstance(summary, str):
+        require_option("summary", summary, ("mean", "geometric_mean", "median", "sd"))
+        return summary
+    probabilities, shape = as_probabilities(summary, "summary")
+    if shape or not 0 <= probabilities[0] <= 1:
+        raise ValueError(
+            f"a summary is a name or a probability between 0 and 1, not {summary!r}; "
+            "for 95% pass 0.95"
+        )
+    return probabilities[0]
 
 
-def _draw_axes(subjects: Draws, axis: Axis) -> tuple[int, ...]:
-    axes = normal_axes(axis, subjects.values.ndim)
-    if subjects.axes[0] in axes:
-        raise ValueError(f"axis and subject_axis are both {subjects.axes[0]}")
-    return axes
+def subject_axes(ndim: int, axis: Axis, subject_axis: object) -> tuple[Shape, int]:
+    """The axes of draws and the axis of subjects."""
+    subject, axes = normal_axis(subject_axis, ndim, "subject_axis"), normal_axes(axis, ndim)
+    if subject in axes:
+        raise ValueError(f"axis and subject_axis are both {subject}")
+    return axes, subject
+
+
+def _by_subject(subjects: object, axis: Axis, subject_axis: object) -> tuple[Draws, Shape]:
+    """The array with its subjects as the draws, and the axes of the parameter draws."""
+    values = Draws(subjects, axis, "subjects").values
+    axes, subject = subject_axes(values.ndim, axis, subject_axis)
+    return Draws(values, subject), axes
 
 
 def _summarise(subjects: Draws, wanted: list[str | float], nan_policy: NanPolicy) -> Array:
@@ -90,15 +104,16 @@ def _of_each_draw(
     draws: Iterable[object],
     wanted: list[str | float],
     axis: Axis,
-    subject_axis: int,
+    subject_axis: object,
     nan_policy: NanPolicy,
 ) -> Array:
-    if axis != 0 or subject_axis == 0:
-        raise ValueError("an iterator runs over the draws, so axis is 0 and subject_axis is not")
+    if axis != 0:
+        raise ValueError("an iterator runs over the draws, so axis must be 0")
     curves: list[Array] = []
     for draw in draws:
         try:
-            subjects = Draws(draw, subject_axis - (subject_axis > 0), "subjects")
+            values = Draws(draw, 0, "subjects").values
+            subjects = Draws(values, subject_axes(values.ndim + 1, 0, subject_axis)[1] - 1)
             curves.append(_summarise(subjects, wanted, nan_policy))
         except ValueError as error:
             raise ValueError(f"in draw {len(curves)}: {error}") from None
@@ -138,8 +153,8 @@ def prediction_band(
     >>> band.kind, band.lower, band.upper
     ('prediction', 8, 11)
     """
-    sample = Draws(subjects, _position(subject_axis), "subjects")
-    pooled = tuple(sorted(_draw_axes(sample, axis) + sample.axes))
+    sample, draw_axes = _by_subject(subjects, axis, subject_axis)
+    pooled = tuple(sorted(draw_axes + sample.axes))
     if weights is not None:
         by_draw = Draws(sample.values, axis)
         weights = np.reshape(np.asarray(by_draw.weights(weights)), by_draw.draw_shape)

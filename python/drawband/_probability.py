@@ -92,7 +92,8 @@ class ProbabilityEstimate(Record):
         if self.weighted:
             return "weighted"
         methods = np.where(self.estimates[5], "mcmc", "independent")
-        return str(methods.flat[0]) if np.all(methods == methods.flat[0]) else methods
+        first = methods.item(0)
+        return first if np.all(methods == first) else methods
 
     @property
     def n(self) -> Value:

@@ -109,5 +109,6 @@ def kept(flat: Array, shape: Shape) -> Value:
     """The values in `shape` and read-only, for a result to keep."""
     if not shape:
         return flat.item()
-    flat.setflags(False)  # Naming the argument, write, triples the cost.
+    # Naming the argument, write, triples the cost.
+    flat.setflags(False)  # type: ignore[call-arg]
     return flat if len(shape) == 1 else flat.reshape(shape)

@@ -78,7 +78,7 @@ class Record(Stored):
 def frozen(value: Any) -> Any:
     """Makes an array, or the arrays of a tuple, read-only."""
     if type(value) is np.ndarray:
-        value.setflags(False)
+        value.setflags(False)  # type: ignore[call-arg]
     elif type(value) is tuple:
         for part in value:
             frozen(part)

@@ -29,6 +29,12 @@ class Target:
         if type(low) is np.ndarray or type(high) is np.ndarray:
             self.shape = broadcast_shapes(lower=_shape(low), upper=_shape(high))
 
+    @classmethod
+    def at_least(cls, thresholds: object, name: str) -> Target:
+        if thresholds is None:
+            raise TypeError(f"{name} must be a number or an array of numbers, not None")
+        return cls(_as_limit(thresholds, name), None, "both", borrowed=True)
+
     def result_shape(self, shape: Shape, name: str) -> Shape:
         """The shape of the answers for something of `shape`."""
         if not self.shape:

@@ -23,7 +23,7 @@ import numpy as np
 from . import _core
 from ._adapters import adapted
 from ._draws import Draws
-from ._input import as_floats, require_option
+from ._input import as_floats, as_number, require_option
 from ._target import Grid, Target
 from ._types import Value
 
@@ -197,12 +197,13 @@ def _measure(
             f"times has shape {grid_times.shape}, but the curves have shape "
             f"{points.values.shape}; time is their last axis"
         )
-    target = Target(threshold, None, "both")
+    target = Target.at_least(threshold, "threshold")
     grid = Grid(points.shape, target.shape)
     levels, _, _, cells = target.cells(grid.shape, points.dtype, grid.order)
-    if levels is None:
-        raise TypeError("threshold must be a number or an array of numbers, not None")
-    (axis,), span = points.axes, (grid_times, *window, method)
+    start, end = window
+    start = None if start is None else as_number(start, "start")
+    end = None if end is None else as_number(end, "end")
+    (axis,), span = points.axes, (grid_times, start, end, method)
     return grid.values(
         _core.exposure(points.values, axis, span, measure, (levels, cells), nan_policy)
     )

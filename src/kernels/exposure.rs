@@ -61,7 +61,7 @@ pub(crate) struct Stretch<'a> {
 
 pub(crate) const MIN_POINTS: usize = 9;
 
-/// Carries each curve's result over the stretch. A curve with a value that is not finite gets NaN.
+/// Carries each curve's result over the stretch. A curve with [`poison`] in it gets NaN.
 /// `thresholds` and `results` have room for a whole number of vectors.
 pub(crate) fn advance<T: Element>(
     tile: Tile<'_, T>,
@@ -108,13 +108,19 @@ fn all_curves<T: Element, S: Simd>(
     }
 }
 
+/// NaN where a sum or a difference with the value might not be finite, and 0 elsewhere.
+#[inline(always)]
+fn poison<S: Simd>(value: S::f64s) -> S::f64s {
+    (value + value) * 0.0
+}
+
 /// A vector of curves on its way through time.
 struct Walker<'a, S: Simd> {
     stretch: Stretch<'a>,
     threshold: S::f64s,
     value: S::f64s,
     result: S::f64s,
-    /// NaN where a value was not finite.
+    /// NaN once any value was [`poison`].
     poison: S::f64s,
 }
 
@@ -125,7 +131,7 @@ impl<S: Simd> Walker<'_, S> {
             std::mem::replace(&mut self.value, to),
             self.stretch.log_down,
         );
-        self.poison = S::f64s::from_bits(self.poison.to_bits() | (to * 0.0).to_bits());
+        self.poison = S::f64s::from_bits(self.poison.to_bits() | poison::<S>(to).to_bits());
         let decays = from.simd_gt(to) & to.simd_gt(0.0);
         let mut step = Step::<S> {
             from,
@@ -176,7 +182,7 @@ fn walk<T: Element, S: Simd>(
         },
     ) = (result.token(), S::f64s::LEN, stretch);
     let value = point(simd, tile, along, first, 0);
-    let poison = result.is_nan().select(result, value * 0.0);
+    let poison = result.is_nan().select(result, poison::<S>(value));
     let mut walker = Walker::<S> {
         stretch,
         threshold,

@@ -137,3 +137,37 @@ pub(crate) fn keep<T: Element>(values: &[[T; WORD]], dropped: &[u64], to: &mut [
     }
     dispatch!(level(), simd => all(simd, values, dropped, to))
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::{Case, at_every_level, cases, config, with_some_type};
+
+    fn check<T: Element>(case: &Case) {
+        let values = case.column::<T>(0);
+        let pivot = values[case.seed as usize / 7 % values.len()];
+        let sorted = |values: &[T]| {
+            let mut bits: Vec<u64> = values.iter().map(|v| v.to_f64().to_bits()).collect();
+            bits.sort_unstable();
+            bits
+        };
+        let (low, high): (Vec<T>, Vec<T>) = values.iter().partition(|&&value| value <= pivot);
+        at_every_level(|| {
+            let mut found = values.clone();
+            assert_eq!(partition(&mut found, pivot), low.len());
+            assert_eq!(sorted(&found[..low.len()]), sorted(&low));
+            assert_eq!(sorted(&found[low.len()..]), sorted(&high));
+        });
+    }
+
+    proptest! {
+        #![proptest_config(config(1500))]
+
+        #[test]
+        fn every_value_ends_on_its_side(case in cases(1..900usize, Just(1))) {
+            with_some_type!(case.seed, check(&case));
+        }
+    }
+}

@@ -4,6 +4,8 @@ mod axes;
 mod draws;
 mod matrix;
 mod scan;
+#[cfg(test)]
+mod tests;
 
 use crate::Result;
 use crate::runtime::interrupt::checkpoint;

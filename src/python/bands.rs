@@ -4,7 +4,7 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 
-use super::arguments::BandArguments;
+use super::arguments::{BandArguments, Name};
 use super::arrays::{Array, Object, array, draws, flat, integers, quantile_array, with_element};
 use super::errors::with_time;
 use super::run;
@@ -75,7 +75,7 @@ pub(super) fn pointwise_band<'py>(
     axes: Vec<usize>,
     arguments: BandArguments<'py>,
     center: Option<&Object<'py>>,
-    method: &str,
+    method: Name,
 ) -> PyResult<Object<'py>> {
     let (py, times, options) = (values.py(), arguments.times()?, arguments.options()?);
     let (method, center) = (method.parse()?, center.map(self::center).transpose()?);

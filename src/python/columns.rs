@@ -3,31 +3,31 @@
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 
-use super::arguments::{Design, weights};
+use super::arguments::{Design, MaybeWeights, Name};
 use super::arrays::{Array, Object, array, draws, flat, numbers, quantile_array, with_element};
 use super::run;
 use crate::error::choose;
-use crate::{Measure, NanPolicy, Statistic, Weights, Window};
+use crate::{Measure, NanPolicy, Statistic, Window};
 
 #[pyfunction]
 pub(super) fn quantiles<'py>(
     values: &Array<'py>,
     axes: Vec<usize>,
     q: Vec<f64>,
-    method: &str,
-    #[pyo3(from_py_with = weights)] weights: Option<Weights>,
-    nan_policy: &str,
+    method: Name,
+    weights: MaybeWeights,
+    nan_policy: Name,
 ) -> PyResult<Object<'py>> {
-    let (py, method) = (values.py(), method.parse()?);
+    let (py, method, weights) = (values.py(), method.parse()?, weights.get()?);
     let policies = [
         ("raise", Some(NanPolicy::Raise)),
         ("omit", Some(NanPolicy::Omit)),
         ("propagate", None),
     ];
-    let nan_policy = choose("nan_policy", nan_policy, &policies)?;
+    let nan_policy = choose("nan_policy", &nan_policy, &policies)?;
     with_element!(values, T => {
         let draws = draws::<T>(values, &axes)?;
-        let task = || crate::quantiles(&draws, &q, method, weights.as_ref(), nan_policy);
+        let task = || crate::quantiles(&draws, &q, method, weights, nan_policy);
         Ok(quantile_array(py, run(py, draws.size(), task)?))
     })
 }
@@ -78,7 +78,7 @@ pub(super) fn column_statistics<'py>(
     values: &Array<'py>,
     axes: Vec<usize>,
     statistics: Vec<Object<'py>>,
-    nan_policy: &str,
+    nan_policy: Name,
 ) -> PyResult<Object<'py>> {
     let (py, nan_policy) = (values.py(), nan_policy.parse()?);
     let statistics = statistics
@@ -97,10 +97,10 @@ pub(super) fn column_statistics<'py>(
 pub(super) fn exposure<'py>(
     values: &Array<'py>,
     time_axis: usize,
-    window: (Array<'py>, Option<f64>, Option<f64>, PyBackedStr),
+    window: (Array<'py>, Option<f64>, Option<f64>, Name),
     measure: &str,
     thresholds: (Object<'py>, usize),
-    nan_policy: &str,
+    nan_policy: Name,
 ) -> PyResult<Object<'py>> {
     let measures = [
         ("area", Measure::Area),
@@ -114,7 +114,7 @@ pub(super) fn exposure<'py>(
     let (py, measure) = (values.py(), choose("measure", measure, &measures)?);
     let propagate = choose(
         "nan_policy",
-        nan_policy,
+        &nan_policy,
         &[("raise", false), ("propagate", true)],
     )?;
     let window = Window {

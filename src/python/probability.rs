@@ -5,7 +5,7 @@ use numpy::prelude::*;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
-use super::arguments::{Design, Limits};
+use super::arguments::{Design, Limits, Name};
 use super::arrays::{Array, Object, array, draws, flat, kind, number, numbers, with_element};
 use super::run;
 use crate::runtime::memory;
@@ -102,9 +102,9 @@ pub(super) fn plain_probability<'py>(
     values: &Object<'py>,
     lower: &Object<'py>,
     upper: &Object<'py>,
-    closed: &str,
+    closed: Name,
 ) -> PyResult<Option<Object<'py>>> {
-    let Some((values, target)) = plain(values, lower, upper, closed) else {
+    let Some((values, target)) = plain(values, lower, upper, &closed) else {
         return Ok(None);
     };
     let results = with_element!(values, T => {

@@ -4,4 +4,6 @@ pub(crate) mod interrupt;
 pub(crate) mod memory;
 mod pool;
 pub(crate) mod simd;
+#[cfg(test)]
+mod tests;
 pub(crate) mod threads;

@@ -54,6 +54,10 @@ impl Window<'_> {
             );
         }
         ensure!(start <= end, "start ({start}) is after end ({end})");
+        ensure!(
+            (grid.end() - grid.start()).is_finite(),
+            "the span of the times overflows; rescale them"
+        );
         let first = times.partition_point(|&time| time <= start) - 1;
         let last = times.partition_point(|&time| time < end);
         let segment = |step: usize| {
@@ -152,12 +156,19 @@ pub fn exposure<T: Element>(
         }
         Ok(())
     })?;
-    if has_missing(&results) {
+    let area = measure == Measure::Area;
+    if has_missing(&results) || (area && results.iter().any(|area| area.is_infinite())) {
         let read = curves.with_rows(memory::collect(first..=last)?);
-        if let error @ Error::Column { .. } =
-            infinite_error(&read, "an exposure needs finite curves")
-        {
-            return Err(error);
+        let span = window.times[last] - window.times[first];
+        let largest = f64::MAX / 2.0 / if area { span.max(1.0) } else { 1.0 };
+        let too_large = |value: T| value.to_f64().abs() > largest;
+        for error in [
+            infinite_error(&read, "an exposure needs finite curves"),
+            read.value_error(too_large, "too large", "the arithmetic overflows; rescale"),
+        ] {
+            if !matches!(error, Error::Invalid(_)) {
+                return Err(error);
+            }
         }
         if !propagate {
             let advice =

@@ -144,6 +144,10 @@ fn band<T: Element>(
         max_deviations,
     };
     band.set_limits(draws, options.side, log)?;
+    if let Some(at) = band.limits.iter().position(|limit| !limit.is_finite()) {
+        let column = at % draws.columns();
+        return Err(draws.column_error(column, "a limit overflows", "rescale the curves"));
+    }
     Ok(band)
 }
 

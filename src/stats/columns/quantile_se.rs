@@ -70,7 +70,7 @@ pub fn quantile_se<T: Element>(
                 if list[low] == list[high] {
                     0.0
                 } else {
-                    list[high].minus(list[low]) / 2.0
+                    half_distance(list[low], list[high])
                 }
             };
             errors.extend(
@@ -82,4 +82,11 @@ pub fn quantile_se<T: Element>(
         Ok(errors)
     })?;
     transposed(&memory::concat(parts)?, probabilities.len())
+}
+
+fn half_distance<T: Element>(low: T, high: T) -> f64 {
+    match high.minus(low) {
+        f64::INFINITY => high.to_f64() / 2.0 - low.to_f64() / 2.0,
+        distance => distance / 2.0,
+    }
 }

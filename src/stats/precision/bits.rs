@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::geyer::{self, Mixing};
+use super::lagged::lagged_products;
 use super::word::{Sink, Word, compact};
 use crate::Result;
 use crate::kernels::compare::{WORD, first_bits};
@@ -11,6 +12,8 @@ use crate::kernels::with_best_instructions;
 use crate::runtime::interrupt::checkpoint;
 use crate::runtime::memory;
 use crate::runtime::threads::pieces;
+
+type Chains = Vec<Range<usize>>;
 
 /// Past this lag, one Fourier transform is quicker than going on lag by lag.
 const DIRECT_LAGS: usize = 2048;
@@ -62,7 +65,7 @@ impl Bits {
 
     /// The indicator without its NaN, and where each of `chains` chains lies in that.
     #[inline(always)]
-    fn closed_up(&self, chains: usize) -> Result<(Cow<'_, [u64]>, Vec<Range<usize>>)> {
+    fn closed_up(&self, chains: usize) -> Result<(Cow<'_, [u64]>, Chains)> {
         let chains = pieces(0..self.len, self.len / chains);
         if ones(&self.valid) == self.len as u64 {
             return Ok((Cow::Borrowed(&self.within), memory::collect(chains)?));
@@ -124,11 +127,8 @@ fn split_mixing(halves: &[u64], stride: usize, len: usize) -> Result<Mixing> {
     let (mut unpaired, mut transformed) = (0.0, Vec::new());
     geyer::mixing(&means, len, |lag| {
         if lag == DIRECT_LAGS {
-            transformed = geyer::lagged_products(means.len(), len, |chain, to| {
-                for (at, to) in to.iter_mut().enumerate() {
-                    *to = bit(&halves[chain * stride..], at);
-                }
-            })?;
+            let value = |chain: usize, at| bit(&halves[chain * stride..], at);
+            transformed = lagged_products(means.len(), len, value)?;
         }
         checkpoint(if lag < DIRECT_LAGS {
             halves.len()

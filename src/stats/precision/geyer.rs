@@ -5,10 +5,7 @@
 
 use std::ops::Range;
 
-use realfft::RealFftPlanner;
-
 use crate::Result;
-use crate::runtime::interrupt::checkpoint;
 use crate::runtime::memory;
 
 /// What some chains are worth. Both are NaN if the values are constant or the chains too short.
@@ -88,36 +85,4 @@ pub(super) fn mixing(
         ess: chains * n / time.max(libm::log10(chains * n).recip()),
         rhat: (pooled / within).sqrt(),
     })
-}
-
-/// For every lag under `len`, the sum over chains of the products of values that far apart.
-/// `fill` writes one chain. This keeps chains that never mix at O(n log n).
-pub(super) fn lagged_products(
-    chains: usize,
-    len: usize,
-    fill: impl Fn(usize, &mut [f64]),
-) -> Result<Vec<f64>> {
-    let size = (2 * len).next_power_of_two();
-    // The planner aborts if it cannot allocate, so make sure first that there is room.
-    memory::require_room::<f64>(8 * size)?;
-    let mut planner = RealFftPlanner::<f64>::new();
-    let (forward, inverse) = (
-        planner.plan_fft_forward(size),
-        planner.plan_fft_inverse(size),
-    );
-    let (mut signal, mut spectrum) = (forward.make_input_vec(), forward.make_output_vec());
-    let mut power = forward.make_output_vec();
-    let sized = "the buffers were made for this transform";
-    for chain in 0..chains {
-        checkpoint(size)?;
-        signal[len..].fill(0.0);
-        fill(chain, &mut signal[..len]);
-        forward.process(&mut signal, &mut spectrum).expect(sized);
-        for (power, term) in power.iter_mut().zip(&spectrum) {
-            power.re += term.norm_sqr() / size as f64;
-        }
-    }
-    inverse.process(&mut power, &mut signal).expect(sized);
-    signal.truncate(len);
-    Ok(signal)
 }

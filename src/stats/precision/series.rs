@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::geyer::{self, Mixing};
+use super::lagged::lagged_products;
 use super::screen::{CRITICAL_Z, Dispersion};
 use super::{Dependence, Estimate, Sampling};
 use crate::Result;
@@ -114,8 +115,7 @@ fn mixing(values: &mut [f64], squares: f64, chains: &[Range<usize>]) -> Result<M
     let mut transformed = Vec::new();
     let mut mixing = geyer::mixing(&means, len, |lag| {
         if lag == DIRECT_LAGS {
-            let fill = |chain: usize, to: &mut [f64]| to.copy_from_slice(half(chain));
-            transformed = geyer::lagged_products(starts.len(), len, fill)?;
+            transformed = lagged_products(starts.len(), len, |chain, at| half(chain)[at])?;
         }
         checkpoint(if lag < DIRECT_LAGS {
             len * starts.len()

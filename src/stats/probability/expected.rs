@@ -14,6 +14,7 @@ use crate::{Closed, Draws, Element, Estimate, Numbers, Result, Sampling, Target,
 
 /// The variability that is left given a prediction `f`. Each SD has the shape of the predictions.
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "a call has only one")]
 pub enum Residual<'a> {
     /// Normal, with SD `hypot(additive, proportional * f)`.
     Combined {
