@@ -90,8 +90,18 @@ pub fn cases(
     )
 }
 
+/// Mostly small arrays, and a few that are wide, long or large enough to share.
+pub fn any_shape() -> impl Strategy<Value = Case> {
+    prop_oneof![
+        20 => cases(1..300usize, 1..40usize),
+        2 => cases(1..100usize, 500..1100usize),
+        1 => cases(150_000..200_000usize, 4..9usize),
+        1 => cases(1000..1200usize, 1000..1100usize),
+    ]
+}
+
 /// SplitMix64's output function.
-fn mix(mut x: u64) -> u64 {
+pub fn mix(mut x: u64) -> u64 {
     x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
     x ^ x >> 31

@@ -79,7 +79,7 @@ def exposure(
     time_axis: int,
     window: tuple[_Array, float | None, float | None, str],
     measure: str,
-    thresholds: tuple[_Numbers, int],
+    thresholds: tuple[_Numbers | None, int],
     nan_policy: str,
 ) -> _Array: ...
 def max_deviation(values: _Array, axes: _Axes, center: _Array, scale: _Array) -> _Array: ...

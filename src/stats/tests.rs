@@ -3,61 +3,8 @@
 use proptest::prelude::*;
 
 use super::columns::moments::{Reading, summarise};
-use crate::testing::{Case, Layout, Pattern, at_every_level, cases, config, with_some_type};
+use crate::testing::{Case, Layout, Pattern, any_shape, at_every_level, config, with_some_type};
 use crate::*;
-
-fn check_counts<T: Element>(case: &Case, limits: &[(i32, i32)], closed: Closed) {
-    let cell = |cell: usize| limits[cell / case.columns];
-    let cells = 0..limits.len() * case.columns;
-    let lower: Vec<f64> = cells.clone().map(|i| cell(i).0.into()).collect();
-    let upper: Vec<f64> = cells
-        .clone()
-        .map(|i| (cell(i).0 + cell(i).1).into())
-        .collect();
-    let side = |value: T, cell: usize| match value.to_f64() {
-        value if value.is_nan() => 3,
-        value if value < lower[cell] || (value == lower[cell] && !closed.lower) => 0,
-        value if value > upper[cell] || (value == upper[cell] && !closed.upper) => 2,
-        _ => 1,
-    };
-    let columns: Vec<Vec<T>> = (0..case.columns).map(|c| case.column(c)).collect();
-    let expected = cells.map(|cell| {
-        let mut sides = [0; 4];
-        for &value in &columns[cell % case.columns] {
-            sides[side(value, cell)] += 1;
-        }
-        sides
-    });
-    let expected: Vec<[usize; 4]> = expected.collect();
-    let curves = |keep: fn(usize) -> bool| {
-        let whole = |&row: &usize| (0..case.columns).all(|c| keep(side(columns[c][row], c)));
-        (0..case.rows).filter(whole).count()
-    };
-    let curves = (curves(|side| side == 1), curves(|side| side != 3));
-    let target = |cells: usize| {
-        let limits = [&lower, &upper].map(|limits| Some(Numbers::Floats(&limits[..cells])));
-        Target::new(limits[0], limits[1], closed, cells).unwrap()
-    };
-    case.view::<T, _>(|draws| {
-        at_every_level(|| {
-            let sampling = Sampling {
-                nan_policy: NanPolicy::Omit,
-                ..Sampling::default()
-            };
-            let found = target_probability(draws, &target(lower.len()), &sampling).map(|found| {
-                let counts = found.iter().map(|found| found.counts);
-                counts
-                    .map(|c| [c.below, c.within, c.above, c.omitted])
-                    .collect::<Vec<_>>()
-            });
-            let has_draws = expected.iter().all(|counts| counts[3] < case.rows);
-            assert_eq!(found.ok().as_ref(), has_draws.then_some(&expected));
-            let found = curve_probability(draws, &target(case.columns), case.columns, &sampling);
-            let found = found.map(|found| (found[0].counts.within, found[0].counts.n()));
-            assert_eq!(found.ok(), (curves.1 > 0).then_some(curves));
-        });
-    });
-}
 
 fn check_deviations<T: Element>(case: &Case) {
     let center: Vec<f64> = (0..case.columns).map(|c| c as f64 * 0.37).collect();
@@ -111,26 +58,8 @@ fn check_moments<T: Element>(case: &Case) {
     });
 }
 
-fn any_shape() -> impl Strategy<Value = Case> {
-    prop_oneof![
-        20 => cases(1..300usize, 1..40usize),
-        2 => cases(1..100usize, 500..1100usize),
-        1 => cases(150_000..200_000usize, 4..9usize),
-        1 => cases(1000..1200usize, 1000..1100usize),
-    ]
-}
-
 proptest! {
     #![proptest_config(config(150))]
-
-    #[test]
-    fn counts(
-        case in any_shape(),
-        limits in prop::collection::vec((-5..10, prop_oneof![0..4, 0..1_000_000]), 1..4),
-        (lower, upper) in any::<(bool, bool)>(),
-    ) {
-        with_some_type!(case.seed, check_counts(&case, &limits, Closed { lower, upper }));
-    }
 
     #[test]
     fn deviations_are_correctly_rounded(case in any_shape()) {

@@ -9,3 +9,5 @@ pub(crate) mod expected;
 pub(crate) mod indicator;
 pub(crate) mod normal;
 pub(crate) mod target;
+#[cfg(test)]
+mod tests;
