@@ -11,11 +11,13 @@ from typing import Any
 import dask
 import numpy as np
 
-from .. import _core
-from .._draws import normal_axes
-from .._types import Array, Axis, Shape
-from .._warnings import quiet
+from ... import _core
+from ..._draws import normal_axes
+from ..._types import Array, Axis, Shape
+from ..._warnings import quiet
 
+Arguments = dict[str, Any]
+Function = Callable[..., Any]
 Place = tuple[slice, ...]
 
 

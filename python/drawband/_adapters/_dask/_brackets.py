@@ -14,10 +14,10 @@ from typing import Any
 
 import numpy as np
 
-from .. import _core
-from .._draws import Draws
-from .._input import widened
-from .._types import Array, Shape
+from ... import _core
+from ..._draws import Draws
+from ..._input import widened
+from ..._types import Array, Shape
 from ._chunks import Chunks, Place, compute, later
 
 _GUESS_SDS = 6
