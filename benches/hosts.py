@@ -1,4 +1,4 @@
-"""How long a signal waits inside each large call, and how memory grows over a million small ones."""
+"""How long a signal waits inside large calls, and how memory grows over a million small ones."""
 
 import resource
 import runpy

@@ -116,6 +116,11 @@ impl<'a, T: Element> Draws<'a, T> {
         kept.map(|axis| self.shape[axis]).collect()
     }
 
+    /// Memory that holds every value and not many others, if there is such a stretch.
+    pub(crate) fn dense(&self) -> Option<&[T]> {
+        (self.data.len() <= 2 * self.size()).then_some(self.data)
+    }
+
     /// The matrix whose lines are the draws.
     pub(crate) fn by_row(&self) -> Matrix<'_, T> {
         Matrix::new(self.data, self.origin, &self.rows, &self.columns)

@@ -27,7 +27,10 @@ pub(crate) fn transposed<T: Copy>(values: &[T], width: usize) -> Result<Vec<T>> 
     let mut rows = memory::with_capacity(values.len())?;
     for row in 0..width {
         checkpoint(values.len() / width)?;
-        rows.extend(values.chunks_exact(width).map(|column| column[row]));
+        memory::extend(
+            &mut rows,
+            values.chunks_exact(width).map(|column| column[row]),
+        )?;
     }
     Ok(rows)
 }

@@ -4,6 +4,7 @@
 //! and from then on every thread of that call fails at its next look.
 
 use std::cell::Cell;
+use std::cmp::Ordering;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -95,4 +96,19 @@ fn look() -> Result<()> {
     }
     WORK_DONE.set(0);
     Ok(())
+}
+
+/// An unstable sort that can be stopped between cuts at the median.
+pub(crate) fn sort_by<T>(
+    values: &mut [T],
+    order: impl Fn(&T, &T) -> Ordering + Copy,
+) -> Result<()> {
+    checkpoint(values.len())?;
+    if values.len() <= 1 << 21 {
+        values.sort_unstable_by(order);
+        return Ok(());
+    }
+    let (front, _, back) = values.select_nth_unstable_by(values.len() / 2, order);
+    sort_by(front, order)?;
+    sort_by(back, order)
 }

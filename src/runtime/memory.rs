@@ -5,6 +5,8 @@ use super::interrupt::checkpoint;
 use crate::{Error, Result};
 
 pub(crate) const CACHE_LINE: usize = 64;
+/// Fresh memory can take a second for each gigabyte, so it is filled this many values at a time.
+const RUN: usize = 1 << 20;
 
 #[inline]
 pub(crate) fn reserve<T>(values: &mut Vec<T>, more: usize) -> Result<()> {
@@ -33,9 +35,8 @@ pub(crate) fn require_room<T>(len: usize) -> Result<()> {
 
 pub(crate) fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
     let mut values = with_capacity(len)?;
-    // Fresh memory takes about a second for each few gigabytes.
     while values.len() < len {
-        let more = (len - values.len()).min(1 << 20);
+        let more = (len - values.len()).min(RUN);
         checkpoint(more)?;
         values.resize(values.len() + more, value.clone());
     }
@@ -46,11 +47,23 @@ pub(crate) fn extend<T>(values: &mut Vec<T>, items: impl IntoIterator<Item = T>)
     let mut items = items.into_iter();
     let (least, most) = items.size_hint();
     reserve(values, least)?;
-    if most == Some(least) {
-        values.extend(items);
-        return Ok(());
+    if most != Some(least) {
+        return items.try_for_each(|item| push(values, item));
     }
-    items.try_for_each(|item| reserve(values, 1).map(|()| values.push(item)))
+    for _ in 0..least / RUN {
+        checkpoint(RUN)?;
+        values.extend(items.by_ref().take(RUN));
+    }
+    values.extend(items);
+    Ok(())
+}
+
+#[inline]
+fn push<T>(values: &mut Vec<T>, item: T) -> Result<()> {
+    if values.len() % RUN == RUN - 1 {
+        checkpoint(RUN)?;
+    }
+    reserve(values, 1).map(|()| values.push(item))
 }
 
 pub(crate) fn collect<T>(items: impl IntoIterator<Item = T>) -> Result<Vec<T>> {
@@ -61,7 +74,7 @@ pub(crate) fn collect<T>(items: impl IntoIterator<Item = T>) -> Result<Vec<T>> {
 pub(crate) fn try_collect<T>(items: impl ExactSizeIterator<Item = Result<T>>) -> Result<Vec<T>> {
     let mut values = with_capacity(items.len())?;
     for item in items {
-        values.push(item?);
+        push(&mut values, item?)?;
     }
     Ok(values)
 }
@@ -72,7 +85,12 @@ pub(crate) fn copy<T: Copy>(values: &[T]) -> Result<Vec<T>> {
 
 pub(crate) fn append<T: Copy>(values: &mut Vec<T>, more: &[T]) -> Result<()> {
     reserve(values, more.len())?;
-    values.extend_from_slice(more);
+    for run in more.chunks(RUN) {
+        if run.len() == RUN {
+            checkpoint(RUN)?;
+        }
+        values.extend_from_slice(run);
+    }
     Ok(())
 }
 
@@ -81,7 +99,7 @@ pub(crate) fn concat<T: Copy>(mut parts: Vec<Vec<T>>) -> Result<Vec<T>> {
     let mut whole = parts.first_mut().map(std::mem::take).unwrap_or_default();
     reserve(&mut whole, parts.iter().map(Vec::len).sum())?;
     for part in parts {
-        whole.extend_from_slice(&part);
+        append(&mut whole, &part)?;
     }
     Ok(whole)
 }

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::interrupt::{checkpoint, interruptible};
+use super::interrupt::{checkpoint, interruptible, sort_by};
 use super::{memory, threads};
 use crate::testing::at_every_level;
 use crate::{Error, Result};
@@ -71,4 +71,13 @@ fn a_buffer_that_cannot_exist_is_an_error() {
     let refused = Err(Error::OutOfMemory { bytes });
     assert_eq!(memory::filled(0u8, bytes).map(drop), refused);
     assert_eq!(memory::require_room::<u8>(bytes), refused);
+}
+
+#[test]
+fn work_that_is_cut_into_runs_is_whole() {
+    let len = 5_000_011;
+    let mut values = memory::collect((0..len).map(|at: u64| at * 7919 % len)).unwrap();
+    values = memory::concat(vec![Vec::new(), values]).unwrap();
+    sort_by(&mut values, Ord::cmp).unwrap();
+    assert!(values.into_iter().eq(0..len));
 }

@@ -9,7 +9,7 @@ use std::ops::Range;
 use crate::error::{CHANGED, ensure};
 use crate::kernels::compare::{has_missing, tally};
 use crate::layout::{Matrix, transposed};
-use crate::runtime::interrupt::checkpoint;
+use crate::runtime::interrupt::{checkpoint, sort_by};
 use crate::runtime::{memory, threads};
 use crate::select::select;
 use crate::stats::probability::curves::complete_rows;
@@ -79,7 +79,7 @@ pub fn ranked_band<T: Element>(
     };
     let depths = ranker.depths(draws, firsts.iter().copied().max().unwrap_or(0) + 1)?;
     let mut ordered = memory::copy(&depths)?;
-    ordered.sort_unstable();
+    sort_by(&mut ordered, Ord::cmp)?;
 
     let ends = options.side.ends();
     let (mut limits, mut ranks) = ([Vec::new(), Vec::new()], [Vec::new(), Vec::new()]);
@@ -171,7 +171,7 @@ impl Ranker {
                             len += usize::from(inwards(value) <= cut);
                         }
                         checkpoint(list.len())?;
-                        tail[..len].sort_unstable_by(|a, b| a.0.order(&b.0));
+                        sort_by(&mut tail[..len], |a, b| a.0.order(&b.0))?;
                         let mut place = 0;
                         for ties in tail[..len].chunk_by(|a, b| a.0 == b.0) {
                             let depth = self.doubled(place..place + ties.len());
@@ -236,7 +236,7 @@ impl Ranker {
                     ensure!(!has_missing(&list), "{CHANGED}");
                     let values = memory::collect(rows.iter().map(|&row| list[row]))?;
                     if rows.len() > FEW_CURVES {
-                        list.sort_unstable_by(T::order);
+                        sort_by(&mut list, T::order)?;
                     }
                     ranks.extend(values.into_iter().map(|value| {
                         let (at_least, at_most) = match rows.len() > FEW_CURVES {

@@ -1,5 +1,8 @@
 //! The mean and SD of each column, with the same bits however the work is shared.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use crate::kernels::compare::tally;
 use crate::kernels::math::logarithms;
 use crate::kernels::moments::{self, BLOCK, Moments, add_block};
 use crate::kernels::sums::{dot, sum};
@@ -78,6 +81,7 @@ pub(crate) fn summarise<T: Element>(
             .read(0..1, &mut Scratch::default())?
             .swap_remove(0);
         for (summary, first) in summaries.iter_mut().zip(first) {
+            checkpoint(16)?;
             summary.constant = summary.constant.map(|_| first.to_f64());
             summary.mean = summary.constant.unwrap_or_else(|| libm::exp(summary.mean));
         }
@@ -145,8 +149,26 @@ pub(crate) fn means<T: Element>(
     Ok(summaries)
 }
 
-/// Counts each column against the target 0. A negative draw is an error.
+/// Whether the memory that the draws lie in, which is quick to read, has nothing at or under 0.
+fn plainly_positive<T: Element>(draws: &Draws<'_, T>) -> Result<bool> {
+    let (Some(memory), found) = (draws.dense(), AtomicBool::new(false)) else {
+        return Ok(false);
+    };
+    threads::map(memory.chunks(1 << 14), memory.len(), |(): &mut (), run| {
+        if !found.load(Relaxed) && tally(run, T::default(), T::default()).1 > 0 {
+            found.store(true, Relaxed);
+        }
+        Ok(())
+    })?;
+    Ok(!found.into_inner())
+}
+
+/// Counts each column against the target 0, though the list may be empty if no draw is 0.
+/// A negative draw is an error.
 pub(crate) fn zeros<T: Element>(draws: &Draws<'_, T>, advice: &'static str) -> Result<Vec<Counts>> {
+    if plainly_positive(draws)? {
+        return Ok(Vec::new());
+    }
     let zero = memory::filled(Bounds::between(T::default(), T::default()), draws.columns())?;
     let screens = Indicator::from_bounds(zero, draws.columns(), 1)?.screens(draws)?;
     if screens.iter().any(|screen| screen.counts.below > 0) {

@@ -1,6 +1,6 @@
 //! Summaries over the subjects of each draw.
 
-use super::moments::{Reading, means};
+use super::moments::{Reading, Summary, means};
 use super::quantile::{Request, answer, require_probabilities};
 use crate::runtime::memory;
 use crate::stats::columns::method::Arithmetic;
@@ -56,16 +56,17 @@ pub fn column_statistics<T: Element>(
     let mut quantiles = quantiles.chunks(draws.columns());
     let mut results = memory::with_capacity(statistics.len().saturating_mul(draws.columns()))?;
     for statistic in statistics {
-        let moments = |log| means(draws, Reading { log, weights: None }, nan_policy);
+        let mut moment = |log, pick: fn(&Summary) -> f64| {
+            let summaries = means(draws, Reading { log, weights: None }, nan_policy)?;
+            memory::extend(&mut results, summaries.iter().map(pick))
+        };
         match statistic {
-            Statistic::Mean => results.extend(moments(false)?.iter().map(|column| column.mean)),
-            Statistic::Sd => results.extend(moments(false)?.iter().map(|column| column.sd)),
-            Statistic::GeometricMean => {
-                results.extend(moments(true)?.iter().map(|column| column.mean))
-            }
-            Statistic::Median => results.extend(&medians),
-            Statistic::Quantile(_) => results.extend(quantiles.next().unwrap_or_default()),
-        }
+            Statistic::Mean => moment(false, |column| column.mean),
+            Statistic::Sd => moment(false, |column| column.sd),
+            Statistic::GeometricMean => moment(true, |column| column.mean),
+            Statistic::Median => memory::append(&mut results, &medians),
+            Statistic::Quantile(_) => memory::append(&mut results, quantiles.next().unwrap_or(&[])),
+        }?;
     }
     Ok(results)
 }

@@ -186,22 +186,22 @@ pub(crate) fn answer<T: Element, const N: usize>(
             let fraction = |n: usize| request.method.position(p, n.max(1)).fract();
             let usual = fraction(draws.rows());
             match answer {
-                Values::Selected(values) => values.extend(columns.clone().map(|ranks| ranks[next])),
+                Values::Selected(values) => {
+                    memory::extend(values, columns.clone().map(|ranks| ranks[next]))
+                }
                 Values::Interpolated(values) => {
-                    values.extend(columns.clone().zip(&selection.valid).map(|(ranks, &n)| {
+                    let between = |(ranks, &n): (&[T], _)| {
                         let fraction = if n == draws.rows() {
                             usual
                         } else {
                             fraction(n)
                         };
-                        request.method.interpolate(
-                            [ranks[next], ranks[next + 1]],
-                            fraction,
-                            arithmetic,
-                        )
-                    }));
+                        let pair = [ranks[next], ranks[next + 1]];
+                        request.method.interpolate(pair, fraction, arithmetic)
+                    };
+                    memory::extend(values, columns.clone().zip(&selection.valid).map(between))
                 }
-            }
+            }?;
             next += request.ranks_per_quantile();
         }
     }

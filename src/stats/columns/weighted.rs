@@ -30,8 +30,8 @@ pub(crate) fn weighted_quantiles<T: Element>(
         for (column, list) in strip.clone().zip(draws.by_column().read(strip, scratch)?) {
             valid.push(list.iter().filter(|value| !value.is_missing()).count());
             pairs.clear();
-            let all = list.into_iter().zip(weights.iter().copied());
-            pairs.extend(all.filter(|&(value, weight)| weight > 0 && !value.is_missing()));
+            memory::extend(&mut pairs, list.into_iter().zip(weights.iter().copied()))?;
+            pairs.retain(|&(value, weight)| weight > 0 && !value.is_missing());
             let total = weight_of(&pairs);
             if total == 0 && valid.last() > Some(&0) {
                 let problem = "every draw that is not NaN has weight 0";
