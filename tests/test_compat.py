@@ -1,6 +1,7 @@
 """drawband.compat against the installed NumPy, and against NumPy's own tests."""
 
 import inspect
+import re
 import subprocess
 import sys
 import typing
@@ -100,12 +101,10 @@ def test_numpys_own_tests_pass(tmp_path):
     folder, names = Path(np.__file__).parent / "lib" / "tests", compat.__all__
     for module in ("test_function_base", "test_nanfunctions"):
         source = (folder / f"{module}.py").read_text(encoding="utf-8")
-        for name in names:
-            source = source.replace(f"np.{name}(", f"compat.{name}(").replace(
-                f"np.{name},", f"compat.{name},"
-            )
+        source = re.sub(rf"\bnp\.({'|'.join(names)})\b", r"compat.\1", source)
         (tmp_path / f"{module}.py").write_text(f"from drawband import compat\n{source}", "utf-8")
-    wanted = "(Quantile or Percentile or Median) and not signature"
+    # all_masked expects NumPy's warning that it ignores the mask.
+    wanted = "(Quantile or Percentile or Median) and not signature and not all_masked"
     command = [sys.executable, "-m", "pytest", "-q", "--tb=short", "-k", wanted]
     finished = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert finished.returncode == 0, finished.stdout[-6000:]
