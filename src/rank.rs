@@ -68,6 +68,13 @@ mod tests {
     }
 
     #[test]
+    fn weights_follow_the_same_rule_up_to_the_last_draw() {
+        assert_eq!(weighted_rank((1.0 - 0.95) / 2.0, 1000), 25);
+        assert_eq!(weighted_rank(0.5, 1 << 100), (1 << 99) - (1 << 49));
+        assert_eq!(weighted_rank(1.0, 1 << 100), 1 << 100);
+    }
+
+    #[test]
     fn a_tail_needs_one_whole_draw() {
         assert!(resolves_tail((1.0 - 0.8) / 2.0, 10));
         assert!(!resolves_tail((1.0 - 0.8) / 2.0, 9));

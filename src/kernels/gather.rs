@@ -19,19 +19,17 @@ pub(crate) struct Strided<'a, T> {
 /// Writes line `i` of `from` at `to[i * stride..]`.
 pub(crate) fn gather<T: Element>(from: Strided<'_, T>, to: &mut [T], stride: usize) {
     let ((lines, line_step), (items, item_step)) = (from.lines, from.items);
-    if line_step == 1 {
-        let from = Tile::new(from.data, from.start, item_step, items, lines);
-        if dispatch!(level(), simd => transpose(simd, from, to, stride)) {
-            return;
-        }
-    }
-    for line in 0..lines {
-        let start = from.start + line as isize * line_step;
-        let to = &mut to[line * stride..][..items];
+    let done = match line_step {
+        1 => dispatch!(level(), simd => transpose(simd, from, to, stride)),
+        _ => 0,
+    };
+    for line in (0..lines).take_while(|_| done < items) {
+        let start = from.start + line as isize * line_step + done as isize * item_step;
+        let to = &mut to[line * stride..][done..items];
         if item_step == 1 {
-            to.copy_from_slice(&from.data[start as usize..][..items]);
+            to.copy_from_slice(&from.data[start as usize..][..to.len()]);
         } else {
-            let from = Tile::new(from.data, start, item_step, items, 1);
+            let from = Tile::new(from.data, start, item_step, to.len(), 1);
             for (item, to) in to.iter_mut().enumerate() {
                 *to = from.line(item)[0];
             }
@@ -51,13 +49,27 @@ pub(super) fn transpose_square<S: Simd, V: SimdBase<S>, const N: usize>(square: 
     }
 }
 
-/// Returns false, having done nothing, if the tile is under a vector wide or high.
+/// For lines that lie side by side. Returns how many items of each it copied.
 #[inline(always)]
-fn transpose<T: Element, S: Simd>(simd: S, from: Tile<'_, T>, to: &mut [T], stride: usize) -> bool {
-    let lanes = Vector::<T, S>::LEN;
-    if from.height() < lanes || from.width() < lanes {
-        return false;
+fn transpose<T: Element, S: Simd>(
+    simd: S,
+    from: Strided<'_, T>,
+    to: &mut [T],
+    stride: usize,
+) -> usize {
+    let (lanes, wanted, (mut items, step)) = (Vector::<T, S>::LEN, from.lines.0, from.items);
+    if wanted < lanes {
+        // Whole vectors are still read, as far as the data goes, if enough of each is of use.
+        let room = from.data.len() as isize - from.start - lanes as isize;
+        if 3 * wanted <= lanes || step <= 0 || room < 0 {
+            return 0;
+        }
+        items = items.min((room / step) as usize + 1);
     }
+    if items < lanes {
+        return 0;
+    }
+    let from = Tile::new(from.data, from.start, step, items, wanted.max(lanes));
     for top in covering(from.height(), lanes) {
         let lines = from.group::<MAX_LANES>(top);
         for left in covering(from.width(), lanes) {
@@ -71,9 +83,11 @@ fn transpose<T: Element, S: Simd>(simd: S, from: Tile<'_, T>, to: &mut [T], stri
             transpose_square(&mut square);
             for (i, vector) in square.iter().enumerate().take(lanes) {
                 let start = (left + i) * stride + top;
-                vector.store_slice(&mut to[start..start + lanes]);
+                if i < wanted {
+                    vector.store_slice(&mut to[start..start + lanes]);
+                }
             }
         }
     }
-    true
+    items
 }

@@ -127,6 +127,20 @@ fn limits_at_and_past_the_ends_of_a_type() {
 }
 
 #[test]
+fn limits_of_every_kind_read_as_floats() {
+    let (lower, upper) = (&mut Vec::new(), &mut Vec::new());
+    for limits in [
+        Numbers::Signed(&[1, 2, 2]),
+        Numbers::Floats(&[1.0, 2.0, 2.0]),
+        2.0.into(),
+    ] {
+        let target = Target::new(None, Some(limits), Closed::BOTH, 3).unwrap();
+        let expected = (&[f64::NEG_INFINITY; 2][..], &[2.0; 2][..]);
+        assert_eq!(target.floats(1..3, lower, upper), expected);
+    }
+}
+
+#[test]
 fn bad_targets_and_merges_are_refused() {
     let target = |lower, upper, cells| {
         let [lower, upper] = [lower, upper].map(|limits| Some(Numbers::Floats(limits)));
