@@ -73,4 +73,5 @@ def answer(name, x, **options):
 
 
 def plain(found):
-    return found.to_dict() if hasattr(found, "to_dict") else np.asarray(found).tolist()
+    is_result = isinstance(found, db.Band | db.BandCheck | db.ProbabilityEstimate)
+    return found.to_dict() if is_result else np.asarray(found).tolist()

@@ -107,6 +107,20 @@ def test_population_summaries_with_every_axis_chunked(rng):
     assert db.prediction_band(array) == db.prediction_band(x)
 
 
+@pytest.mark.parametrize("dtype", [int, float, object])
+def test_masks_and_none_are_missing_draws(dtype):
+    x = np.arange(120.0).reshape(40, 3) % 17
+    x[7, 1] = np.nan
+    given = np.ma.array(np.nan_to_num(x).astype(dtype), mask=np.isnan(x))
+    array = da.from_array(np.where(given.mask, None, x) if dtype is object else given, (13, 2))
+    for call in (
+        lambda x: db.simultaneous_band(x, nan_policy="omit").upper,
+        lambda x: db.pointwise_band(x, nan_policy="omit").n,
+        lambda x: db.quantile_se(x, 0.5, nan_policy="omit"),
+    ):
+        assert_allclose(call(array), call(x))
+
+
 def test_a_nan_is_named_by_its_chunk():
     x = np.ones((10, 2))
     x[7, 1] = np.nan

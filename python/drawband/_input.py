@@ -46,8 +46,8 @@ def _unmasked(values: Any, name: str) -> Any:
         data, mask = np.asarray(values.data), np.ma.getmaskarray(values)
         if not mask.any():
             return data
-        data = as_real(np.where(mask, np.zeros((), data.dtype), data), name)
-        return np.where(mask, np.nan, data if data.dtype.kind == "f" else _as_exact(data, name))
+        data = as_exact_floats(np.where(mask, np.zeros((), data.dtype), data), name)
+        return np.where(mask, np.nan, data)
     return values
 
 
@@ -87,6 +87,12 @@ def _as_exact(array: Array, name: str) -> Array:
         if not np.array_equal(floats.astype(array.dtype), array, equal_nan=True):
             raise _inexact(name)
     return floats
+
+
+def as_exact_floats(values: object, name: str) -> Array:
+    """The same values in a type that has NaN."""
+    array = as_real(values, name)
+    return array if array.dtype.kind == "f" else _as_exact(array, name)
 
 
 def widened(array: Array, name: str) -> Array:

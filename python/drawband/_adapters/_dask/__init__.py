@@ -6,6 +6,10 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
+from ..._input import as_exact_floats
+from ..._types import Array
 from ._chunks import Arguments, Function
 from ._columns import by_columns, on_population, on_value_at
 from ._counts import on_probability
@@ -18,7 +22,15 @@ def on_dask(function: Function, array: Any, given: Arguments) -> Any:
     bound.apply_defaults()
     arguments = dict(list(bound.arguments.items())[1:])
     adapter = _ADAPTERS.get(function.__name__, by_columns)
+    if array.dtype == object or np.ma.isMaskedArray(array._meta):
+        # Each chunk would otherwise choose its own type, by whether it has a missing value.
+        dtype = array.dtype if array.dtype.kind == "f" else np.dtype(float)
+        array = array.map_blocks(_as_floats, dtype, meta=np.empty((0,) * array.ndim, dtype))
     return adapter(function, array, arguments)
+
+
+def _as_floats(block: Array, dtype: np.dtype[Any]) -> Array:
+    return as_exact_floats(block, "draws").astype(dtype, copy=False)
 
 
 def _in_memory(function: Function, array: Any, arguments: Arguments) -> Any:
