@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import strategies
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
@@ -51,6 +51,7 @@ def test_the_same_bits_types_shapes_and_errors(case, name, q, method, which, kee
     if "median" not in name:
         whole = 100 if "percentile" in name else 1
         options |= {"q": q * whole if np.isscalar(q) else np.multiply(q, whole), "method": method}
+    assume(not (name.startswith("nan") and np.ndim(q) == 2 and np.size(options["axis"]) > 1))
     before = x.copy()
     expected, all_nan = outcome(getattr(np, name), x, **options)
     found, warned = outcome(getattr(compat, name), x, **options)
@@ -83,6 +84,7 @@ def test_the_documented_differences():
     assert compat.quantile([1, 2, np.inf], 0.5) == 2
     assert compat.quantile(np.int8([-100, 100]), 0.5) == 0
     assert compat.median([1.5e308, 1.7e308]) == 1.6e308
+    assert compat.nanquantile(np.ones((3, 4, 5)), [[0.1], [0.9]], (0, 1)).shape == (2, 1, 5)
     masked = np.ma.array([[1, 2, 3, 1000], [1, np.nan, 3, 1000]], mask=[[0, 0, 0, 1]] * 2)
     assert_array_equal(compat.median(masked, axis=1), [2, np.nan])
     assert_array_equal(compat.nanpercentile(masked, [50], axis=1), [[2, 2]])

@@ -90,6 +90,13 @@ fn a_sample_that_misleads_is_caught() {
 }
 
 #[test]
+fn a_rank_in_the_last_of_the_most_gaps_is_found() {
+    // Each rank lies between two runs of ties, and every run gets a gap.
+    let values: Vec<f64> = (0..400_000).map(|row| f64::from(row / 20_000)).collect();
+    check_copies(&values, 3, &[0.25, 0.5, 0.7501]);
+}
+
+#[test]
 fn a_tournament_whose_extremes_all_meet_early_is_caught() {
     for rows in [200, 1000, 1203] {
         let mut values = vec![0.0; rows];
