@@ -13,7 +13,7 @@ use crate::kernels::compare::{WORD, tally};
 use crate::kernels::lanes::Lanes;
 use crate::layout::Block;
 use crate::runtime::{memory, threads};
-use crate::{Element, Result};
+use crate::{Draws, Element, Result};
 
 /// Where the value of a rank is.
 #[derive(Clone, Copy)]
@@ -35,7 +35,7 @@ pub(super) fn select_strip<T: Element>(
     memory::require_room::<T>(
         ((job.draws.rows() * columns.len()) as f64 * plan.kept * 1.25) as usize,
     )?;
-    let gaps = find_gaps(job, plan, columns.clone(), work)?;
+    let gaps = find_gaps(job.draws, plan, columns.clone(), work)?;
     let sieve = |scanner: &mut _, lines| {
         let items = columns.clone();
         sieve(
@@ -63,8 +63,8 @@ pub(super) fn select_strip<T: Element>(
     Ok(())
 }
 
-fn find_gaps<T: Element>(
-    job: &Job<'_, T>,
+pub(super) fn find_gaps<T: Element>(
+    draws: &Draws<'_, T>,
     plan: &Plan,
     columns: Range<usize>,
     work: usize,
@@ -77,7 +77,7 @@ fn find_gaps<T: Element>(
         |(lanes, offsets): &mut (Lanes<T>, _), columns| {
             let mut gaps = Vec::with_capacity(columns.len());
             for group in threads::pieces(columns, lanes.width()) {
-                lanes.sort((job.draws.by_row()).lists(&plan.sample, group.clone(), offsets));
+                lanes.sort(draws.by_row().lists(&plan.sample, group.clone(), offsets));
                 gaps.extend((0..group.len()).map(|lane| plan.gaps(lanes, lane)));
             }
             Ok(gaps)
@@ -129,7 +129,7 @@ fn finish<T: Element>(
 }
 
 /// Sets `sources` to where each rank is, or returns `None` if one was dropped.
-fn locate<T: Element>(
+pub(super) fn locate<T: Element>(
     sieved: &Sieved<T>,
     ranks: &[usize],
     sources: &mut Vec<Source<T>>,

@@ -3,8 +3,9 @@
 use proptest::prelude::*;
 
 use super::quickselect::select_within;
-use super::{gaps, network, select};
-use crate::testing::{Case, at_every_level, cases, config, with_some_type};
+use super::{gaps, network, sampled, select, sieve};
+use crate::layout::{Block, Scanner};
+use crate::testing::{Case, Layout, Pattern, at_every_level, cases, config, with_some_type};
 use crate::{Draws, Element, nearest_rank};
 
 fn check<T: Element>(draws: &Draws<'_, T>, columns: Vec<Vec<T>>, probabilities: &[f64]) {
@@ -75,6 +76,42 @@ proptest! {
 fn check_copies(values: &[f64], copies: usize, probabilities: &[f64]) {
     let draws = Draws::strided(values, &[values.len(), copies], &[1, 0], &[0]).unwrap();
     check(&draws, vec![values.to_vec(); copies], probabilities);
+}
+
+/// A shortcut that never works still gives right answers, so this looks at the shortcut itself.
+#[test]
+fn the_sieve_drops_most_of_ordinary_columns_and_no_wanted_rank() {
+    use Pattern::*;
+    let patterns = vec![
+        Random,
+        Ascending,
+        Periodic(16),
+        FewValues(5),
+        Constant,
+        WithNan(100),
+    ];
+    let (rows, columns, layout) = (50_000, patterns.len(), Layout::Rows);
+    let case = Case {
+        rows,
+        columns,
+        patterns,
+        layout,
+        seed: 1,
+    };
+    let ranks = |n| [0.025, 0.975].map(|p| nearest_rank(p, n) - 1);
+    case.view::<f64, _>(|draws| {
+        at_every_level(|| {
+            let plan = gaps::Plan::new(draws, &ranks(rows)).unwrap();
+            let gaps = sampled::find_gaps(draws, &plan, 0..columns, 0).unwrap();
+            let (lines, items, scanner) = (0..rows, 0..columns, &mut Scanner::default());
+            let all = sieve::sieve(draws, &Block { lines, items }, &gaps, plan.kept, scanner);
+            for (column, mut sieved) in all.unwrap().into_iter().enumerate() {
+                let ranks = ranks(sieved.remove_missing());
+                assert!(sieved.kept.len() < rows / 7, "column {column}");
+                assert!(sampled::locate(&sieved, &ranks, &mut Vec::new()).is_some());
+            }
+        });
+    });
 }
 
 #[test]

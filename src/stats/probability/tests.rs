@@ -2,6 +2,7 @@
 
 use proptest::prelude::*;
 
+use crate::kernels::compare::has_missing;
 use crate::testing::{Case, any_shape, at_every_level, config, with_some_type};
 use crate::*;
 
@@ -57,6 +58,10 @@ fn check_counts<T: Element>(case: &Case, limits: &[(i32, i32)], closed: Closed) 
                 let found = curve_probability(draws, &target, *times, &OMIT);
                 assert_eq!(&tallies(found), expected);
             }
+            assert_eq!(
+                has_missing(&columns[0]),
+                columns[0].iter().any(|it| it.is_missing())
+            );
             let cut = case.seed as usize / 7 % case.rows;
             let mut counter = Counter::default();
             for rows in [0..cut, cut..cut, cut..case.rows] {
@@ -149,6 +154,8 @@ fn bad_targets_and_merges_are_refused() {
     assert!(target(&[0.0, 2.0], &[1.0, 1.0], 2).is_err());
     assert!(target(&[0.0, f64::NAN], &[1.0, 1.0], 2).is_err());
     assert!(target(&[0.0], &[1.0, 1.0], 2).is_err());
+    let [over, under] = [&[(1 << 60) + 1], &[1 << 60]].map(|it| Some(Numbers::Signed(it)));
+    assert!(Target::new(over, under, Closed::BOTH, 1).is_err());
     let counter = |columns, cells| {
         let target = Target::new(None, None, Closed::BOTH, cells)?;
         Counter::of(
