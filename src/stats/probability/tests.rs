@@ -200,3 +200,31 @@ fn only_the_column_that_runs_in_streaks_loses_precision() {
         }
     }
 }
+
+#[test]
+fn a_curve_of_equal_times_has_the_error_of_one() {
+    let values: Vec<f64> = (0..9000)
+        .map(|row| (crate::testing::mix(row / 9) % 2) as f64)
+        .collect();
+    let estimate = |times| {
+        let draws = Draws::strided(&values, &[values.len(), times], &[1, 0], &[0]).unwrap();
+        let target = Target::new(Some(0.5.into()), None, Closed::BOTH, times).unwrap();
+        curve_probability(&draws, &target, times, &OMIT).unwrap()[0].estimate
+    };
+    assert!(estimate(1).dependent);
+    assert_eq!(estimate(3), estimate(1));
+}
+
+#[test]
+fn a_short_stream_takes_its_error_from_the_first_lag() {
+    // Runs of 4 have a first autocorrelation of 1/2, and batches that all agree.
+    let values: Vec<f64> = (0..800).map(|row| f64::from(row / 4 % 2)).collect();
+    let target = Target::new(Some(0.5.into()), None, Closed::BOTH, 1).unwrap();
+    let counter = Counter::of(
+        &Draws::from_slice(&values).unwrap(),
+        &target,
+        NanPolicy::Raise,
+    );
+    let found = counter.unwrap().probabilities(Dependence::Mcmc).unwrap();
+    assert!((800.0 / found[0].estimate.ess - 3.0).abs() < 0.05);
+}
