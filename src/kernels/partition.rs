@@ -95,20 +95,44 @@ fn write<T: Element, S: Simd>(
     free: &mut std::ops::Range<usize>,
 ) {
     let (lanes, is_low) = (Vector::<T, S>::LEN, vector.simd_le(pivot));
-    let ordered = vector.compress_merge(is_low, packed::<T, S>(vector, !is_low).reverse());
+    let bits = is_low.to_bitmask();
+    let ordered = match size_of::<Vector<T, S>>() {
+        64 => vector.compress_merge(is_low, vector.compress_merge(!is_low, vector).reverse()),
+        _ => by_table::<T, S>(vector, bits),
+    };
     ordered.store_slice(&mut values[free.start..][..lanes]);
     ordered.store_slice(&mut values[..free.end][free.end - lanes..]);
-    let low = is_low.to_bitmask().count_ones() as usize;
+    let low = bits.count_ones() as usize;
     *free = free.start + low..free.end + low - lanes;
 }
 
-/// The chosen lanes, moved to the front. AVX-512's zeroing form waits on its old result on AMD.
-#[inline(always)]
-fn packed<T: Element, S: Simd>(vector: Vector<T, S>, chosen: Mask<T, S>) -> Vector<T, S> {
-    match size_of::<Vector<T, S>>() {
-        64 => vector.compress_merge(chosen, vector),
-        _ => vector.compress(chosen),
+/// For 4-byte and 8-byte lanes, and each mask: the bytes of the chosen lanes, then of the others.
+static ORDERS: [[[u8; 32]; 256]; 2] = [orders(4), orders(8)];
+
+const fn orders(size: usize) -> [[u8; 32]; 256] {
+    let (mut table, mut mask) = ([[0; 32]; 256], 0);
+    while mask < 256 {
+        let (mut len, mut step) = (0, 0);
+        while step < 64 {
+            if (mask >> (step % 32 / size) & 1 == 1) == (step < 32) {
+                table[mask][len] = (step % 32) as u8;
+                len += 1;
+            }
+            step += 1;
+        }
+        mask += 1;
     }
+    table
+}
+
+/// The chosen lanes and then the others, for vectors of up to 32 bytes.
+#[inline(always)]
+fn by_table<T: Element, S: Simd>(vector: Vector<T, S>, chosen: u64) -> Vector<T, S> {
+    let order = &ORDERS[size_of::<T>() / 8][chosen as usize % 256][..size_of_val(&vector)];
+    vector.swizzle_dyn(<Vector<T, S> as Bytes>::Bytes::from_slice(
+        vector.token(),
+        order,
+    ))
 }
 
 /// Copies the values whose bit in `dropped` is clear to the front of `to`, which is as long as
@@ -127,8 +151,12 @@ pub(crate) fn keep<T: Element>(values: &[[T; WORD]], dropped: &[u64], to: &mut [
             for (index, values) in values.chunks_exact(lanes).enumerate() {
                 let bits = !dropped >> (index * lanes) & ((1 << lanes) - 1);
                 let values = Vector::<T, S>::from_slice(simd, values);
-                packed::<T, S>(values, Mask::<T, S>::from_bitmask(simd, bits))
-                    .store_slice(&mut to[at..at + lanes]);
+                let packed = match size_of_val(&values) {
+                    // The form that zeroes the other lanes waits on its old result on AMD.
+                    64 => values.compress_merge(Mask::<T, S>::from_bitmask(simd, bits), values),
+                    _ => by_table::<T, S>(values, bits),
+                };
+                packed.store_slice(&mut to[at..at + lanes]);
                 at += bits.count_ones() as usize;
             }
             len += at;
