@@ -96,17 +96,19 @@ def test_threads_that_share_accumulators_lose_no_draw(rng):
 
 def test_a_thread_that_writes_to_the_draws_cannot_crash_a_call():
     code = """
-import threading, numpy as np
+import sys, threading, numpy as np
 from calls import CALLS, answer
+sys.setswitchinterval(1e-4)
 rng, finished = np.random.default_rng(0), 0
 for shape in [(30_000, 3), (900, 130), (40, 3000)]:
     clean = rng.lognormal(3, 1, shape)
     x, stop = clean.copy(), threading.Event()
-    others = [clean[::-1] * 9, np.ones(shape), np.where(clean > 60, np.nan, clean), -clean]
+    others = [clean[::-1] * 9, np.ones(shape), -clean, clean * np.nan]
+    others += [np.where(clean > 400, odd, clean) for odd in (np.nan, np.inf)]
     def scribble():
         while not stop.is_set():
             for other in others:
-                np.copyto(x, other), np.copyto(x, clean), np.copyto(x, clean)
+                np.copyto(x, other), np.copyto(x, clean)
     (writer := threading.Thread(target=scribble, daemon=True)).start()
     for name in [*CALLS] * ROUNDS:
         try:
@@ -117,7 +119,7 @@ for shape in [(30_000, 3), (900, 130), (40, 3000)]:
     stop.set(), writer.join()
 print(finished)
 """
-    assert int(output(code.replace("ROUNDS", os.environ.get("DRAWBAND_TEST_ROUNDS", "4")))) > 0
+    assert int(output(code.replace("ROUNDS", os.environ.get("DRAWBAND_TEST_ROUNDS", "20")))) > 0
 
 
 class Interrupt(Exception):
@@ -160,6 +162,7 @@ def test_calls_keep_no_python_object(name):
         gc.collect()
         return sys.getallocatedblocks(), sys.getrefcount(CURVES)
 
-    (blocks, references), (later_blocks, later_references) = [call_often() for _ in range(3)][1:]
-    assert later_references == references
-    assert later_blocks - blocks < 40
+    blocks, references = np.diff([call_often() for _ in range(5)], axis=0).T
+    assert not references.any()
+    # Caches grow now and then, but a leak shows in every round.
+    assert blocks.min() < 30

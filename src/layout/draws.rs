@@ -241,8 +241,9 @@ impl<'a, T: Element> Draws<'a, T> {
         };
         let read = matrix.visit(&all, matrix.long_tiles(), scratch, |at, tile| {
             for (column, run) in at.lines.zip(tile.lines()) {
-                count += run.iter().filter(|&&value| bad(value)).count();
+                // Each value is read once, since another thread may be changing it.
                 if let Some(row) = run.iter().position(|&value| bad(value)) {
+                    count += 1 + run[row + 1..].iter().filter(|&&value| bad(value)).count();
                     first = first.min((at.items.start + row, column));
                 }
             }

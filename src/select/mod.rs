@@ -35,7 +35,8 @@ const STRIP_BYTES: usize = 2048;
 /// From this many rows on, a strip is out of cache however narrow it is.
 const TALL: usize = 16_384;
 
-/// Appends the ranks wanted among `n` values, counted from 0. Every `n >= 1` gives equally many.
+/// Appends the ranks wanted among `n` values, counted from 0. Every `n >= 1` gives equally many,
+/// all under `n`: another thread can turn any value to NaN at any time.
 pub(crate) type RankRule<'a> = &'a (dyn Fn(usize, &mut Vec<usize>) + Sync);
 
 /// The order statistics of some columns.

@@ -106,7 +106,7 @@ pub fn ranked_band<T: Element>(
             }
         };
         let found = select(&inside, &|n, ranks| {
-            ranks.extend([rank - 1, n.saturating_sub(rank)])
+            ranks.extend([rank.min(n) - 1, n.saturating_sub(rank)])
         })?;
         for end in (0..2).filter(|&end| ends[end]) {
             memory::extend(
