@@ -146,7 +146,7 @@ def as_probabilities(values: Any, name: str) -> tuple[list[float], Shape]:
 def as_number(value: object, name: str) -> float:
     if type(value) is float:
         return value
-    if value is None or (array := as_real(value, name)).ndim:
+    if (array := as_real(value, name)).ndim:
         raise TypeError(f"{name} must be one number, not {value!r}")
     return float(array)
 

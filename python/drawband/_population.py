@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
 
 import numpy as np
 
@@ -17,7 +17,8 @@ from ._types import Array, Axis, Dim, NanPolicy, QuantileMethod, Shape, Side, So
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-Summary: TypeAlias = Literal["mean", "geometric_mean", "median", "sd"] | float
+_Named: TypeAlias = Literal["mean", "geometric_mean", "median", "sd"]
+Summary: TypeAlias = _Named | float
 
 
 def population_curves(
@@ -69,7 +70,7 @@ def population_curves(
 
 def as_summary(summary: object) -> str | float:
     if isinstance(summary, str):
-        require_option("summary", summary, ("mean", "geometric_mean", "median", "sd"))
+        require_option("summary", summary, get_args(_Named))
         return summary
     probabilities, shape = as_probabilities(summary, "summary")
     if shape or not 0 <= probabilities[0] <= 1:

@@ -16,7 +16,6 @@ pub(super) const WORK_BETWEEN_LOOKS: usize = 1 << 17;
 const BETWEEN_QUESTIONS: Duration = Duration::from_millis(50);
 
 /// One thread's part in a call that can be stopped.
-#[derive(Clone)]
 pub(super) struct Watch {
     stopped: Arc<AtomicBool>,
     /// On the calling thread: the question, and when it was last asked.

@@ -59,7 +59,7 @@ pub(crate) fn extend<T>(values: &mut Vec<T>, items: impl IntoIterator<Item = T>)
 }
 
 #[inline]
-fn push<T>(values: &mut Vec<T>, item: T) -> Result<()> {
+pub(crate) fn push<T>(values: &mut Vec<T>, item: T) -> Result<()> {
     if values.len() % RUN == RUN - 1 {
         checkpoint(RUN)?;
     }

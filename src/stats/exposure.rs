@@ -162,13 +162,18 @@ pub fn exposure<T: Element>(
         let span = window.times[last] - window.times[first];
         let largest = f64::MAX / 2.0 / if area { span.max(1.0) } else { 1.0 };
         let too_large = |value: T| value.to_f64().abs() > largest;
-        for error in [
-            infinite_error(&read, "an exposure needs finite curves"),
-            read.value_error(too_large, "too large", "the arithmetic overflows; rescale"),
-        ] {
-            if !matches!(error, Error::Invalid(_)) {
-                return Err(error);
+        // An infinity is too large as well, so curves that only have NaN are searched once.
+        match read.value_error(too_large, "too large", "the arithmetic overflows; rescale") {
+            Error::Invalid(_) => {}
+            overflow @ Error::Column { .. } => {
+                return Err(
+                    match infinite_error(&read, "an exposure needs finite curves") {
+                        Error::Invalid(_) => overflow,
+                        error => error,
+                    },
+                );
             }
+            error => return Err(error),
         }
         if !propagate {
             let advice =

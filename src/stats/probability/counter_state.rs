@@ -94,7 +94,7 @@ impl Counter {
                 .0
                 .iter()
                 .map(|batch| batch.map(|n| n as usize));
-            memory::extend(&mut results, [(screen, memory::collect(batches)?)])?;
+            memory::push(&mut results, (screen, memory::collect(batches)?))?;
             rest = tail;
         }
         let trends = state

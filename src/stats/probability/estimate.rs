@@ -87,7 +87,7 @@ pub fn curve_probability<T: Element>(
             dependence => dependence == Dependence::Mcmc,
         };
         if is_dependent {
-            memory::append(&mut dependent, &[result])?;
+            memory::push(&mut dependent, result)?;
         }
     }
     if !dependent.is_empty() {
