@@ -142,6 +142,8 @@ def test_a_counter_stays_small_and_honest_on_a_long_stream(rng):
     counter = db.TargetCounter(0)
     for chunk in np.array_split(x, 1234):
         counter.update(chunk)
+    _, counts, _ = counter._state()["counts"]
+    assert counts[10] <= 96  # The number of batches.
     assert len(pickle.dumps(counter)) < 5000
     assert counter.result().se == pytest.approx(db.target_probability(x, 0).se, rel=0.4)
 

@@ -82,9 +82,10 @@ def test_threads_that_share_accumulators_lose_no_draw(rng):
     counter, accumulator = db.TargetCounter(0, 1), db.BandAccumulator(0.95, len(x))
 
     def add(i):
-        counter.merge(db.TargetCounter(0, 1).update(chunks[i])) if i % 3 else counter.update(
-            chunks[i]
-        )
+        if i % 3:
+            counter.merge(db.TargetCounter(0, 1).update(chunks[i]))
+        else:
+            counter.update(chunks[i])
         accumulator.update(chunks[i])
         pickle.loads(pickle.dumps(counter))
 

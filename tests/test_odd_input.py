@@ -43,6 +43,15 @@ BAD = [
     (with_nan(), ValueError, r"[13] values? .* NaN .* index \(7, 2\)"),
     (np.ma.masked_invalid(with_nan()), ValueError, r"masked, .*at index \(7, 2\)"),
 ]
+BAD_AXES = [
+    (2, ValueError, "out of bounds"),
+    ((0, -2), ValueError, "twice"),
+    (0.0, TypeError, "axis must be"),
+    (False, TypeError, "axis must be"),
+    (None, TypeError, "axis must be"),
+    ((), TypeError, "axis must be"),
+    (np.zeros(2, int), TypeError, "axis must be"),
+]
 
 
 @every_call
@@ -60,23 +69,21 @@ def test_ragged_draws_are_refused(name):
 
 @pytest.mark.parametrize("name", ON_DRAWS)
 def test_bad_axes_are_refused(name):
-    for axis, error, message in [
-        (2, ValueError, "out of bounds"),
-        ((0, -2), ValueError, "twice"),
-        (0.0, TypeError, "axis must be"),
-        (False, TypeError, "axis must be"),
-        (None, TypeError, "axis must be"),
-        ((), TypeError, "axis must be"),
-        (np.zeros(2, int), TypeError, "axis must be"),
-    ]:
+    for axis, error, message in BAD_AXES:
         with pytest.raises(error, match=message):
             answer(name, CURVES, axis=axis)
 
 
-@every_call
-def test_any_layout_or_container_gives_the_same_answer(name, tmp_path):
+@pytest.mark.parametrize("name", ON_DRAWS)
+def test_every_nan_is_counted(name):
+    with pytest.raises(ValueError, match=r"3 values are NaN .* index \(7, 2\)"):
+        answer(name, with_nan())
+
+
+@pytest.fixture
+def forms(tmp_path):
     np.save(tmp_path / "curves.npy", CURVES)
-    forms = [
+    return [
         *layouts(CURVES),
         CURVES.tolist(),
         list(CURVES),
@@ -89,6 +96,26 @@ def test_any_layout_or_container_gives_the_same_answer(name, tmp_path):
         np.frompyfunc(Decimal, 1, 1)(CURVES),
         np.frompyfunc(Fraction, 1, 1)(CURVES),
     ]
+
+
+def test_coverage_reads_curves_as_the_functions_do(forms):
+    coverage = db.pointwise_band(CURVES, 0.8).coverage
+    for draws, error, message in [
+        *BAD,
+        ([[1, 2], [3]], ValueError, "rectangular"),
+        (np.broadcast_to(1.0, (10**12, 4)), ValueError, "limit"),
+    ]:
+        with pytest.raises(error, match=message):
+            coverage(draws)
+    for axis, error, message in BAD_AXES:
+        with pytest.raises(error, match=message):
+            coverage(CURVES, axis=axis)
+    for form in [*forms, *map(CURVES.astype, [">f8", np.longdouble, object])]:
+        assert coverage(form) == coverage(CURVES)
+
+
+@every_call
+def test_any_layout_or_container_gives_the_same_answer(name, forms):
     for form in forms:
         assert_equal(answer(name, form), answer(name, CURVES))
         assert_array_equal(np.asarray(form), CURVES)
