@@ -4,6 +4,8 @@ use std::cmp::Ordering;
 use std::fmt;
 
 use fearless_simd::{Simd, SimdBase, SimdElement, SimdIntElement};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 /// A limit as the caller gave it. Integers stay integers, so that they compare exactly.
 #[derive(Clone, Copy, Debug)]
@@ -50,7 +52,9 @@ impl fmt::Display for Number {
 }
 
 /// The type of a draw: `f32`, `f64`, `i64` or `u64`.
-pub trait Element: SimdElement<Mask: SimdIntElement + Into<i64>> + Send + Sync + 'static {
+pub trait Element:
+    SimdElement<Mask: SimdIntElement + Into<i64>> + Serialize + DeserializeOwned + Send + Sync + 'static
+{
     /// The widest vector of this type at a vector level.
     type Vector<S: Simd>: SimdBase<S, Element = Self>;
     /// No value is smaller.

@@ -30,6 +30,30 @@ impl fmt::Display for Tuple<'_> {
     }
 }
 
+/// What is wrong with the draws.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Problem {
+    /// Some values cannot be used. The error's index is that of the first.
+    Values {
+        /// How many.
+        count: usize,
+        /// What they are, such as "infinite".
+        kind: String,
+    },
+    /// A whole column cannot. The error's index leaves out the axes of the draws.
+    Column(String),
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Values { count: 1, kind } => write!(f, "1 value is {kind},"),
+            Self::Values { count, kind } => write!(f, "{count} values are {kind}, the first"),
+            Self::Column(problem) => f.write_str(problem),
+        }
+    }
+}
+
 /// Why a call was refused.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -41,7 +65,7 @@ pub enum Error {
     #[error("{problem} at {index}; {advice}")]
     Column {
         /// What is wrong.
-        problem: String,
+        problem: Problem,
         /// Where it is, as an index over the axes that `problem` speaks of.
         index: Index,
         /// The flat position of the column.
@@ -55,7 +79,7 @@ pub enum Error {
         /// The size of the buffer.
         bytes: usize,
     },
-    /// The caller asked to stop; see [`crate::interruptible`].
+    /// The caller asked to stop, through [`crate::interruptible`] or a scheduler of chunks.
     #[error("the call was interrupted")]
     Interrupted,
 }

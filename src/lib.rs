@@ -1,7 +1,8 @@
 //! Turns Monte Carlo draws into answers: target probabilities, quantiles and bands.
 //!
 //! Wrap an array of any layout in [`Draws`] and pass it to a statistic. Nothing is copied, and
-//! results do not depend on the number of threads or the vector level.
+//! results do not depend on the number of threads or the vector level. Most statistics also take
+//! an array that is held in [`chunks`].
 //!
 //! ```
 //! use drawband::{Closed, Draws, Sampling, Target, target_probability};
@@ -13,6 +14,7 @@
 //! # Ok::<(), drawband::Error>(())
 //! ```
 
+pub mod chunks;
 mod element;
 mod error;
 mod kernels;
@@ -27,32 +29,38 @@ mod stats;
 mod testing;
 
 pub use element::{Element, Number};
-pub use error::{Error, Index, Result};
+pub use error::{Error, Index, Problem, Result};
 pub use kernels::exposure::Measure;
-pub use layout::{Draws, MAX_VALUES};
+pub use layout::{Draws, MAX_VALUES, Outline};
 pub use rank::nearest_rank;
 pub use runtime::interrupt::interruptible;
 pub use runtime::simd::{cap_simd_level, simd_level, simd_levels};
-pub use runtime::threads::{alone, num_threads, set_num_threads};
+pub use runtime::threads::{num_threads, set_num_threads};
 pub use stats::bands::deviation::max_deviation;
-pub use stats::bands::options::{BandOptions, Center, Side};
+pub use stats::bands::options::{BandOptions, Center, Limits, Side, Unresolved};
 pub use stats::bands::pointwise::{PointwiseBand, pointwise_band};
-pub use stats::bands::ranked::{RankedBand, Ranking, ranked_band};
-pub use stats::bands::simultaneous::{Deviation, Scale, SimultaneousBand, simultaneous_band};
-pub use stats::columns::method::Method;
-pub use stats::columns::parts::{Bracketed, bracketed};
+pub use stats::bands::ranked::{Ranked, RankedBand, ranked_band};
+pub use stats::bands::ranker::Ranking;
+pub use stats::bands::scale::Scale;
+pub use stats::bands::simultaneous::{Deviation, SimultaneousBand, simultaneous_band};
+pub use stats::bands::tails::Tails;
+pub use stats::checks::{BandCheck, Fault, Finding, Measures, SubjectSpread, check_band};
 pub use stats::columns::population::{Statistic, column_statistics};
-pub use stats::columns::quantile::{Values, extremes, quantiles};
-pub use stats::columns::quantile_se::quantile_se;
+pub use stats::columns::quantile::{Values, quantiles};
 pub use stats::exposure::{Window, exposure};
+pub use stats::indicator::target::{Closed, Numbers, Target};
+pub use stats::method::Method;
 pub use stats::nan::NanPolicy;
 pub use stats::precision::screen::Counts;
-pub use stats::precision::{Dependence, Estimate, Sampling};
-pub use stats::probability::atoms::{atom_probability, mass_tree};
+pub use stats::precision::{Chains, Dependence, Estimate, Sampling};
+pub use stats::probability::atoms::Masses;
 pub use stats::probability::counter::Counter;
 pub use stats::probability::counter_state::CounterState;
 pub use stats::probability::estimate::{Probability, curve_probability, target_probability};
-pub use stats::probability::expected::{Residual, cumulative_response, integrated_probability};
+pub use stats::probability::expected::{
+    Average, Residual, cumulative_response, integrated_probability,
+};
 pub use stats::probability::normal::{Family, normal_probability};
-pub use stats::probability::target::{Closed, Numbers, Target};
+pub use stats::quantile_se::quantile_se;
+pub use stats::source::Source;
 pub use stats::weights::Weights;

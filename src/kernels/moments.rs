@@ -5,6 +5,7 @@
 //! same operations in the same order at any vector width and in any layout.
 
 use fearless_simd::{dispatch, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use super::tile::{Tile, covering, load};
 use super::{SWEEP, ahead, prefetch};
@@ -16,7 +17,7 @@ use crate::runtime::simd::level;
 pub(crate) const BLOCK: usize = 256;
 
 /// The state of one column.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
 pub(crate) struct Moments {
     /// The first value.
     pub shift: f64,

@@ -53,6 +53,10 @@ impl Axes {
         self.subset = Some(Arc::new(positions));
     }
 
+    pub fn kept(&self) -> Option<&[usize]> {
+        self.subset.as_deref().map(Vec::as_slice)
+    }
+
     /// What `position` was before any were left out.
     #[inline]
     pub fn original(&self, position: usize) -> usize {

@@ -3,6 +3,8 @@
 mod axes;
 mod draws;
 mod matrix;
+mod outline;
+mod positions;
 mod scan;
 #[cfg(test)]
 mod tests;
@@ -11,8 +13,10 @@ use crate::Result;
 use crate::runtime::interrupt::checkpoint;
 use crate::runtime::memory;
 
-pub use draws::{Draws, MAX_VALUES};
+pub use draws::Draws;
 pub(crate) use matrix::{Block, Matrix};
+pub use outline::{MAX_VALUES, Outline};
+pub(crate) use positions::{Place, Positions};
 pub(crate) use scan::{Patch, Scanner, Thresholds};
 
 /// One value for each axis, without an allocation for ordinary arrays.

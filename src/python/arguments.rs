@@ -1,10 +1,10 @@
-//! Groups of arguments that several functions take, each passed as one tuple.
+//! Groups of arguments that several functions take, each read from the attributes of one object.
 
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 
 use super::arrays::{Array, Object, flat, numbers};
-use crate::{BandOptions, Sampling, Target, Weights};
+use crate::{BandOptions, Chains, Sampling, Target, Weights};
 
 /// The name of an option. Anything but text is kept as its `repr`, so that it is refused like any
 /// other unknown name, with the option and its choices.
@@ -26,15 +26,19 @@ impl std::ops::Deref for Name {
     }
 }
 
-/// The lower and upper limits, the name of the boundary rule, and the number of cells.
+/// The Python layer's `Target`, with its limits laid out cell by cell.
 #[derive(FromPyObject)]
-pub(super) struct Limits<'py>(Option<Object<'py>>, Option<Object<'py>>, Name, usize);
+pub(super) struct Limits<'py> {
+    lower: Option<Object<'py>>,
+    upper: Option<Object<'py>>,
+    closed: Name,
+}
 
 impl Limits<'_> {
-    pub fn target(&self) -> PyResult<Target<'_>> {
-        let lower = self.0.as_ref().map(numbers).transpose()?;
-        let upper = self.1.as_ref().map(numbers).transpose()?;
-        Ok(Target::new(lower, upper, self.2.parse()?, self.3)?)
+    pub fn target(&self, cells: usize) -> PyResult<Target<'_>> {
+        let lower = self.lower.as_ref().map(numbers).transpose()?;
+        let upper = self.upper.as_ref().map(numbers).transpose()?;
+        Ok(Target::new(lower, upper, self.closed.parse()?, cells)?)
     }
 }
 
@@ -57,36 +61,51 @@ impl MaybeWeights {
     }
 }
 
-/// The dependence, the number of chains, the weights and the NaN policy.
+/// How the draws were made: the Python layer's `Design`.
 #[derive(FromPyObject)]
-pub(super) struct Design(Name, usize, MaybeWeights, Name);
+pub(super) struct Design {
+    dependence: Name,
+    chains: usize,
+    chain_lengths: Option<Vec<usize>>,
+    weights: MaybeWeights,
+    nan_policy: Name,
+}
 
 impl Design {
     pub fn sampling(&self) -> PyResult<Sampling<'_>> {
         Ok(Sampling {
-            dependence: self.0.parse()?,
-            chains: self.1,
-            weights: self.2.get()?,
-            nan_policy: self.3.parse()?,
+            dependence: self.dependence.parse()?,
+            chains: (self.chain_lengths.as_deref())
+                .map_or(Chains::Equal(self.chains), Chains::Lengths),
+            weights: self.weights.get()?,
+            nan_policy: self.nan_policy.parse()?,
         })
     }
 }
 
-/// The levels, the side, the weights, the NaN policy, and the times that errors name.
+/// The Python layer's `BandRequest`.
 #[derive(FromPyObject)]
-pub(super) struct BandArguments<'py>(Vec<f64>, Name, MaybeWeights, Name, Option<Array<'py>>);
+pub(super) struct BandRequest<'py> {
+    pub levels: Vec<f64>,
+    pub has_level_axis: bool,
+    side: Name,
+    weights: MaybeWeights,
+    nan_policy: Name,
+    times: Option<Array<'py>>,
+}
 
-impl BandArguments<'_> {
+impl BandRequest<'_> {
     pub fn options(&self) -> PyResult<BandOptions<'_>> {
         Ok(BandOptions {
-            levels: &self.0,
-            side: self.1.parse()?,
-            weights: self.2.get()?,
-            nan_policy: self.3.parse()?,
+            levels: &self.levels,
+            side: self.side.parse()?,
+            weights: self.weights.get()?,
+            nan_policy: self.nan_policy.parse()?,
         })
     }
 
+    /// The times that errors name.
     pub fn times(&self) -> PyResult<Option<&[f64]>> {
-        self.4.as_ref().map(flat).transpose()
+        self.times.as_ref().map(flat).transpose()
     }
 }

@@ -1,13 +1,12 @@
 //! NumPy arrays, borrowed in place.
 
 use numpy::prelude::*;
-use numpy::{PyArray1, PyArrayDyn, PyUntypedArray};
+use numpy::{PyArray1, PyArrayDescr, PyArrayDyn, PyUntypedArray};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyFloat, PyInt};
 
 use crate::layout::PerAxis;
-use crate::runtime::memory;
 use crate::{Draws, Element, Number, Numbers, Values};
 
 pub(super) type Object<'py> = Bound<'py, PyAny>;
@@ -15,9 +14,17 @@ pub(super) type Array<'py> = Bound<'py, PyUntypedArray>;
 
 /// Evaluates `$body` with `$T` as the element type of `$array`.
 macro_rules! with_element {
-    ($array:expr, $T:ident => $body:expr) => {{
-        use $crate::python::arrays::{Kind, kind};
-        match kind($array)? {
+    ($array:expr, $T:ident => $body:expr) => {
+        $crate::python::arrays::with_kind!($crate::python::arrays::kind($array)?, $T => $body)
+    };
+}
+pub(super) use with_element;
+
+/// Evaluates `$body` with `$T` as the element type of a [`Kind`].
+macro_rules! with_kind {
+    ($kind:expr, $T:ident => $body:expr) => {{
+        use $crate::python::arrays::Kind;
+        match $kind {
             Kind::F64 => {
                 type $T = f64;
                 $body
@@ -37,8 +44,9 @@ macro_rules! with_element {
         }
     }};
 }
-pub(super) use with_element;
+pub(super) use with_kind;
 
+#[derive(Clone, Copy)]
 pub(super) enum Kind {
     F64,
     F32,
@@ -47,7 +55,10 @@ pub(super) enum Kind {
 }
 
 pub(super) fn kind(array: &Array<'_>) -> PyResult<Kind> {
-    let dtype = array.dtype();
+    kind_of(&array.dtype())
+}
+
+pub(super) fn kind_of(dtype: &Bound<'_, PyArrayDescr>) -> PyResult<Kind> {
     match (dtype.kind(), dtype.itemsize()) {
         (b'f', 8) => Ok(Kind::F64),
         (b'f', 4) => Ok(Kind::F32),
@@ -62,7 +73,7 @@ pub(super) fn kind(array: &Array<'_>) -> PyResult<Kind> {
 /// All the memory that `array` reaches, and its strides in elements.
 ///
 /// rust-numpy's own views stop at 32 axes and take a global lock for each borrow.
-fn span<'a, T: Element + numpy::Element>(
+pub(super) fn span<'a, T: Element + numpy::Element>(
     array: &'a Array<'_>,
 ) -> PyResult<(&'a [T], PerAxis<isize>)> {
     let (size, shape) = (size_of::<T>() as isize, array.shape());
@@ -78,8 +89,9 @@ fn span<'a, T: Element + numpy::Element>(
     }
     // SAFETY: the type and alignment were just checked. The range runs from the array's lowest
     // element to its highest, so it lies in the one buffer that `array` keeps alive for `'a`.
-    // Python cannot promise that no other thread writes there. Every bit pattern is a valid `T`
-    // and all indexing is checked, so a write can change the answer and nothing else.
+    // Python cannot promise that no other thread writes there. Such a write is a data race, and so
+    // undefined behaviour by Rust's rules: an accepted risk, as in NumPy itself, since the only
+    // cure is a copy. To limit the harm, every bit pattern is a valid `T` and indexing is checked.
     let data = unsafe { std::slice::from_raw_parts(first.sub(before), len) };
     Ok((data, strides))
 }
@@ -126,16 +138,6 @@ pub(super) fn numbers<'a>(object: &'a Object<'_>) -> PyResult<Numbers<'a>> {
 
 pub(super) fn array<T: numpy::Element>(py: Python<'_>, values: Vec<T>) -> Bound<'_, PyAny> {
     PyArray1::from_vec(py, values).into_any()
-}
-
-pub(super) fn integers(
-    py: Python<'_>,
-    values: impl Iterator<Item = usize>,
-) -> PyResult<Object<'_>> {
-    Ok(array(
-        py,
-        memory::collect(values.map(|value| value as i64))?,
-    ))
 }
 
 pub(super) fn quantile_array<T: numpy::Element>(

@@ -6,61 +6,46 @@ use pyo3::pybacked::PyBackedStr;
 use super::arguments::{Design, MaybeWeights, Name};
 use super::arrays::{Array, Object, array, draws, flat, numbers, quantile_array, with_element};
 use super::run;
+use super::sample::{Sample, with_source};
 use crate::error::choose;
 use crate::{Measure, NanPolicy, Statistic, Window};
 
 #[pyfunction]
 pub(super) fn quantiles<'py>(
-    values: &Array<'py>,
-    axes: Vec<usize>,
+    draws: &Object<'py>,
     q: Vec<f64>,
     method: Name,
     weights: MaybeWeights,
     nan_policy: Name,
 ) -> PyResult<Object<'py>> {
-    let (py, method, weights) = (values.py(), method.parse()?, weights.get()?);
+    let sample = Sample::of(draws)?;
+    let (py, method, weights) = (sample.py, method.parse()?, weights.get()?);
     let policies = [
         ("raise", Some(NanPolicy::Raise)),
         ("omit", Some(NanPolicy::Omit)),
         ("propagate", None),
     ];
     let nan_policy = choose("nan_policy", &nan_policy, &policies)?;
-    with_element!(values, T => {
-        let draws = draws::<T>(values, &axes)?;
-        let task = || crate::quantiles(&draws, &q, method, weights, nan_policy);
+    with_source!(sample, draws => {
+        let task = || crate::quantiles(draws, &q, method, weights, nan_policy);
         Ok(quantile_array(py, run(py, draws.size(), task)?))
     })
 }
 
 #[pyfunction]
 pub(super) fn quantile_se<'py>(
-    values: &Array<'py>,
-    axes: Vec<usize>,
+    draws: &Object<'py>,
     q: Vec<f64>,
     design: Design,
 ) -> PyResult<Object<'py>> {
-    let (py, sampling) = (values.py(), design.sampling()?);
-    with_element!(values, T => {
-        let draws = draws::<T>(values, &axes)?;
-        Ok(array(py, run(py, draws.size(), || crate::quantile_se(&draws, &q, &sampling))?))
+    let sample = Sample::of(draws)?;
+    let (py, sampling) = (sample.py, design.sampling()?);
+    with_source!(sample, draws => {
+        Ok(array(py, run(py, draws.size(), || crate::quantile_se(draws, &q, &sampling))?))
     })
 }
 
-#[pyfunction]
-pub(super) fn extremes<'py>(
-    values: &Array<'py>,
-    axes: Vec<usize>,
-    low: usize,
-    high: usize,
-) -> PyResult<Object<'py>> {
-    let py = values.py();
-    with_element!(values, T => {
-        let draws = draws::<T>(values, &axes)?;
-        Ok(array(py, run(py, draws.size(), || crate::extremes(&draws, low, high))?))
-    })
-}
-
-fn statistic(object: &Object<'_>) -> PyResult<Statistic> {
+pub(super) fn statistic(object: &Object<'_>) -> PyResult<Statistic> {
     let Ok(name) = object.extract::<PyBackedStr>() else {
         return Ok(Statistic::Quantile(object.extract()?));
     };
@@ -75,19 +60,18 @@ fn statistic(object: &Object<'_>) -> PyResult<Statistic> {
 
 #[pyfunction]
 pub(super) fn column_statistics<'py>(
-    values: &Array<'py>,
-    axes: Vec<usize>,
+    draws: &Object<'py>,
     statistics: Vec<Object<'py>>,
     nan_policy: Name,
 ) -> PyResult<Object<'py>> {
-    let (py, nan_policy) = (values.py(), nan_policy.parse()?);
+    let sample = Sample::of(draws)?;
+    let (py, nan_policy) = (sample.py, nan_policy.parse()?);
     let statistics = statistics
         .iter()
         .map(statistic)
         .collect::<PyResult<Vec<_>>>()?;
-    with_element!(values, T => {
-        let draws = draws::<T>(values, &axes)?;
-        let task = || crate::column_statistics(&draws, &statistics, nan_policy);
+    with_source!(sample, draws => {
+        let task = || crate::column_statistics(draws, &statistics, nan_policy);
         Ok(array(py, run(py, draws.size(), task)?))
     })
 }

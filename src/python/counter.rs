@@ -3,12 +3,12 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedStr;
 
 use super::arguments::Limits;
-use super::arrays::{Array, Object, array, draws, flat, with_element};
-use super::probability::{counted, plain};
+use super::arrays::{Array, Object, array, flat, kind};
+use super::probability::{Fields, counted, plain};
 use super::run;
+use super::sample::{Held, Sample, with_source};
 use crate::runtime::memory;
 use crate::{CounterState, Target};
 
@@ -22,18 +22,11 @@ impl Counter {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn count(
-        &self,
-        values: &Array<'_>,
-        axes: &[usize],
-        target: &Target<'_>,
-        nan_policy: &str,
-    ) -> PyResult<()> {
+    fn count(&self, sample: &Sample<'_>, target: &Target<'_>, nan_policy: &str) -> PyResult<()> {
         let nan_policy = nan_policy.parse()?;
-        let more = with_element!(values, T => {
-            let draws = draws::<T>(values, axes)?;
+        let more = with_source!(sample, draws => {
             let work = draws.rows().saturating_mul(target.cells());
-            run(values.py(), work, || crate::Counter::of(&draws, target, nan_policy))?
+            run(sample.py, work, || crate::Counter::of(draws, target, nan_policy))?
         });
         Ok(self.lock().merge(&more)?)
     }
@@ -58,25 +51,33 @@ impl Counter {
 
     fn update(
         &self,
-        values: &Array<'_>,
-        axes: Vec<usize>,
+        draws: &Object<'_>,
         limits: Limits<'_>,
+        cells: usize,
         nan_policy: &str,
     ) -> PyResult<()> {
-        self.count(values, &axes, &limits.target()?, nan_policy)
+        self.count(&Sample::of(draws)?, &limits.target(cells)?, nan_policy)
     }
 
     /// Counts more draws if the arguments are [`plain`], and returns whether they were.
     fn update_plain(
         &self,
         values: &Object<'_>,
-        limits: (Object<'_>, Object<'_>, PyBackedStr),
+        lower: &Object<'_>,
+        upper: &Object<'_>,
+        closed: &str,
         nan_policy: &str,
     ) -> PyResult<bool> {
-        let Some((values, target)) = plain(values, &limits.0, &limits.1, &limits.2) else {
+        let Some((values, target)) = plain(values, lower, upper, closed) else {
             return Ok(false);
         };
-        self.count(values, &[0], &target, nan_policy).map(|()| true)
+        let sample = Sample {
+            py: values.py(),
+            kind: kind(values)?,
+            held: Held::InMemory(values.clone()),
+            axes: smallvec::smallvec![0],
+        };
+        self.count(&sample, &target, nan_policy).map(|()| true)
     }
 
     /// `other` is not this counter.
@@ -88,19 +89,20 @@ impl Counter {
         self.lock().draws()
     }
 
-    /// The shape of one draw, and the tables.
+    /// The shape of one draw.
+    fn shape(&self) -> Vec<usize> {
+        self.lock().shape().to_vec()
+    }
+
+    /// `shape` is that of the result.
     fn probabilities<'py>(
         &self,
         py: Python<'py>,
         dependence: &str,
-    ) -> PyResult<(Vec<usize>, Object<'py>)> {
-        let counter = self.lock();
-        let (shape, results) = (
-            counter.shape().to_vec(),
-            counter.probabilities(dependence.parse()?)?,
-        );
-        drop(counter);
-        Ok((shape, counted(py, &results)?))
+        shape: Vec<usize>,
+    ) -> PyResult<Fields<'py>> {
+        let results = self.lock().probabilities(dependence.parse()?)?;
+        counted(py, &results, &shape)
     }
 
     fn state<'py>(&self, py: Python<'py>) -> PyResult<(Vec<usize>, Object<'py>, Object<'py>)> {

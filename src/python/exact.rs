@@ -17,8 +17,8 @@ fn number_or_array(py: Python<'_>, values: Vec<f64>) -> PyResult<Object<'_>> {
 }
 
 #[pyfunction]
-pub(super) fn check_target(limits: Limits<'_>) -> PyResult<()> {
-    limits.target().map(drop)
+pub(super) fn check_target(limits: Limits<'_>, cells: usize) -> PyResult<()> {
+    limits.target(cells).map(drop)
 }
 
 #[pyfunction]
@@ -27,8 +27,9 @@ pub(super) fn normal_probability<'py>(
     location: &Object<'py>,
     sd: &Object<'py>,
     limits: Limits<'py>,
+    cells: usize,
 ) -> PyResult<Object<'py>> {
-    let (py, target) = (sd.py(), limits.target()?);
+    let (py, target) = (sd.py(), limits.target(cells)?);
     let family = if log {
         Family::LogNormal
     } else {
@@ -39,22 +40,27 @@ pub(super) fn normal_probability<'py>(
     number_or_array(py, run(py, target.cells().saturating_mul(16), task)?)
 }
 
-#[pyfunction]
-pub(super) fn mass_tree<'py>(masses: &Array<'py>) -> PyResult<Object<'py>> {
-    Ok(array(masses.py(), crate::mass_tree(flat(masses)?)?))
-}
+#[pyclass(frozen)]
+pub(super) struct Masses(crate::Masses);
 
-#[pyfunction]
-pub(super) fn atom_probability<'py>(
-    values: &Array<'py>,
-    tree: &Array<'py>,
-    limits: Limits<'py>,
-) -> PyResult<Object<'py>> {
-    let (py, target, tree) = (values.py(), limits.target()?, flat(tree)?);
-    let work = target.cells().saturating_mul(16);
-    let probabilities = with_element!(values, T => {
-        let values = flat::<T>(values)?;
-        run(py, work, || crate::atom_probability(values, tree, &target))?
-    });
-    number_or_array(py, probabilities)
+#[pymethods]
+impl Masses {
+    #[new]
+    fn new(masses: &Array<'_>) -> PyResult<Self> {
+        Ok(Self(crate::Masses::new(flat(masses)?)?))
+    }
+
+    fn probability<'py>(
+        &self,
+        values: &Array<'py>,
+        limits: Limits<'py>,
+        cells: usize,
+    ) -> PyResult<Object<'py>> {
+        let (py, target) = (values.py(), limits.target(cells)?);
+        let probabilities = with_element!(values, T => {
+            let values = flat::<T>(values)?;
+            run(py, cells.saturating_mul(16), || self.0.probability(values, &target))?
+        });
+        number_or_array(py, probabilities)
+    }
 }

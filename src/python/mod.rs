@@ -1,15 +1,19 @@
-//! The `drawband._core` extension. It takes and returns flat arrays; shapes, defaults and
-//! conversions are the Python layer's job.
+//! The `drawband._core` extension. It takes arrays of the types that the core reads, and returns
+//! arrays or named fields. Defaults, conversions and labels are the Python layer's job.
 
 mod arguments;
 mod arrays;
-mod backends;
 mod bands;
+mod checks;
+mod chunks;
 mod columns;
+mod compat;
 mod counter;
 mod errors;
 mod exact;
+mod fields;
 mod probability;
+mod sample;
 
 use pyo3::prelude::*;
 
@@ -18,20 +22,28 @@ mod _core {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use super::backends::{
-        alone, band_probabilities, bracketed, numpy_quantiles, poorly_mixed, positions,
+    use super::bands::{
+        band_of_tails, keep_tails, max_deviation, pointwise_band, ranked_band, simultaneous_band,
+        tail_rows,
     };
     #[pymodule_export]
-    use super::bands::{band_ranks, max_deviation, pointwise_band, ranked_band, simultaneous_band};
+    use super::checks::check_band;
     #[pymodule_export]
-    use super::columns::{column_statistics, exposure, extremes, quantile_se, quantiles};
+    use super::chunks::{alone, merge, partial};
+    #[pymodule_export]
+    use super::columns::{column_statistics, exposure, quantile_se, quantiles};
+    #[pymodule_export]
+    use super::compat::numpy_quantiles;
     #[pymodule_export]
     use super::counter::Counter;
     #[pymodule_export]
-    use super::exact::{atom_probability, check_target, mass_tree, normal_probability};
+    use super::errors::{DrawsError, describe_values};
+    #[pymodule_export]
+    use super::exact::{Masses, check_target, normal_probability};
     #[pymodule_export]
     use super::probability::{
-        cumulative_response, curve_probability, integrated_probability, plain_probability,
+        cumulative_response, curve_probability, integrated_probability, interval,
+        plain_probability, share_within,
     };
 
     #[pymodule_export]

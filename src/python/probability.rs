@@ -2,79 +2,117 @@
 
 use numpy::PyUntypedArray;
 use numpy::prelude::*;
-use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
 use super::arguments::{Design, Limits, Name};
-use super::arrays::{Array, Object, array, draws, flat, kind, number, numbers, with_element};
+use super::arrays::{Array, Object, draws, flat, kind, number, numbers, with_element};
+use super::fields::{column, set};
 use super::run;
+use super::sample::{Sample, with_source};
 use crate::runtime::memory;
-use crate::{Estimate, Numbers, Probability, Residual, Sampling, Target};
+use crate::stats::probability::interval::Confidence;
+use crate::stats::source::Read;
+use crate::{Average, Dependence, Numbers, Probability, Residual, Sampling, Target};
 
-/// A table of counts, a table of estimates, and a cell whose chains mix poorly, if there is one.
-/// One cell gives two tuples, and any other number gives arrays with the fields as rows.
-fn tables<'py, const N: usize>(
+pub(super) type Fields<'py> = Bound<'py, PyDict>;
+
+/// The fields of a Python `ProbabilityEstimate` whose cells have this shape.
+fn averaged<'py, C>(
     py: Python<'py>,
-    cells: impl ExactSizeIterator<Item = (Estimate, [usize; N])> + Clone,
-) -> PyResult<Object<'py>> {
-    let poor = cells
-        .clone()
-        .position(|(estimate, counts)| estimate.mixes_poorly(counts[0]));
-    let numbers = |e: &Estimate| [e.value, e.se, e.ess, e.rhat, e.trials, e.dependent.into()];
-    if let (1, Some((estimate, counts))) = (cells.len(), cells.clone().next()) {
-        let counts = pyo3::types::PyTuple::new(py, counts)?;
-        return (counts, <(_, _, _, _, _, _)>::from(numbers(&estimate)), poor)
-            .into_bound_py_any(py);
+    cells: &[C],
+    shape: &[usize],
+    read: impl Fn(&C) -> Average,
+) -> PyResult<Fields<'py>> {
+    let fields = PyDict::new(py);
+    set!(
+        fields,
+        estimate = column(py, cells, shape, |it| read(it).estimate.value)?,
+        se = column(py, cells, shape, |it| read(it).estimate.se)?,
+        ess = column(py, cells, shape, |it| read(it).estimate.ess)?,
+        trials = column(py, cells, shape, |it| read(it).estimate.trials)?,
+        n = column(py, cells, shape, |it| read(it).n as i64)?,
+    );
+    // The other fields usually have their default in every cell, and are then left out.
+    if cells.iter().any(|it| read(it).omitted > 0) {
+        set!(
+            fields,
+            n_omitted = column(py, cells, shape, |it| read(it).omitted as i64)?
+        );
     }
-    let len = cells.len();
-    let (mut all_counts, mut estimates) =
-        (memory::filled(0, N * len)?, memory::filled(0.0, 6 * len)?);
-    for (cell, (estimate, counts)) in cells.enumerate() {
-        (0..N).for_each(|field| all_counts[field * len + cell] = counts[field] as i64);
-        (0..)
-            .zip(numbers(&estimate))
-            .for_each(|(field, value)| estimates[field * len + cell] = value);
+    if cells.iter().any(|it| read(it).estimate.dependent) {
+        set!(
+            fields,
+            rhat = column(py, cells, shape, |it| read(it).estimate.rhat)?,
+            dependent = column(py, cells, shape, |it| read(it).estimate.dependent)?,
+            mixes_poorly = column(py, cells, shape, |it| read(it)
+                .estimate
+                .mixes_poorly(read(it).n))?,
+        );
     }
-    (array(py, all_counts), array(py, estimates), poor).into_bound_py_any(py)
+    Ok(fields)
 }
 
-pub(super) fn counted<'py>(py: Python<'py>, results: &[Probability]) -> PyResult<Object<'py>> {
-    let cell =
-        |&Probability {
-             counts: c,
-             estimate,
-         }: &Probability| { (estimate, [c.n(), c.omitted, c.below, c.within, c.above]) };
-    tables(py, results.iter().map(cell))
-}
-
-fn averaged<'py>(
+/// The fields of a Python `TargetProbability`.
+pub(super) fn counted<'py>(
     py: Python<'py>,
-    results: &[(Estimate, usize)],
-    rows: usize,
-) -> PyResult<Object<'py>> {
-    tables(
-        py,
-        results
-            .iter()
-            .map(|&(estimate, n)| (estimate, [n, rows - n])),
-    )
+    cells: &[Probability],
+    shape: &[usize],
+) -> PyResult<Fields<'py>> {
+    let fields = averaged(py, cells, shape, |&Probability { counts, estimate }| {
+        Average {
+            estimate,
+            n: counts.n(),
+            omitted: counts.omitted,
+        }
+    })?;
+    set!(
+        fields,
+        below = column(py, cells, shape, |it| it.counts.below as i64)?,
+        within = column(py, cells, shape, |it| it.counts.within as i64)?,
+        above = column(py, cells, shape, |it| it.counts.above as i64)?,
+    );
+    Ok(fields)
 }
 
+/// `shape` is that of the result, and each of its cells has limits for `times` columns.
 #[pyfunction]
 pub(super) fn curve_probability<'py>(
-    values: &Array<'py>,
-    axes: Vec<usize>,
+    draws: &Object<'py>,
     limits: Limits<'py>,
+    shape: Vec<usize>,
     times: usize,
     design: Design,
-) -> PyResult<Object<'py>> {
-    let (py, target, sampling) = (values.py(), limits.target()?, design.sampling()?);
-    let results = with_element!(values, T => {
-        let draws = draws::<T>(values, &axes)?;
+) -> PyResult<Fields<'py>> {
+    let (sample, sampling) = (Sample::of(draws)?, design.sampling()?);
+    let target = limits.target(shape.iter().product::<usize>() * times)?;
+    let results = with_source!(sample, draws => {
         let work = draws.rows().saturating_mul(target.cells());
-        run(py, work, || crate::curve_probability(&draws, &target, times, &sampling))?
+        run(sample.py, work, || crate::curve_probability(draws, &target, times, &sampling))?
     });
-    counted(py, &results)
+    counted(sample.py, &results, &shape)
+}
+
+/// The share of curves that are within the limits at each of `columns`, which ascend.
+#[pyfunction]
+pub(super) fn share_within(
+    draws: &Object<'_>,
+    limits: Limits<'_>,
+    columns: &Array<'_>,
+    nan_policy: Name,
+) -> PyResult<f64> {
+    let columns = memory::collect(flat::<i64>(columns)?.iter().map(|&column| column as usize))?;
+    let (sample, target) = (Sample::of(draws)?, limits.target(columns.len())?);
+    let sampling = Sampling {
+        dependence: Dependence::Independent,
+        nan_policy: nan_policy.parse()?,
+        ..Sampling::default()
+    };
+    with_source!(sample, draws => {
+        let draws = draws.with_columns(columns);
+        let task = || crate::curve_probability(&draws, &target, target.cells(), &sampling);
+        Ok(run(sample.py, draws.size(), task)?[0].estimate.value)
+    })
 }
 
 /// A flat array that is read in place and limits that are plain numbers, or else `None`. Such
@@ -92,71 +130,107 @@ pub(super) fn plain<'a, 'py>(
     let values = values.cast_exact::<PyUntypedArray>().ok()?;
     let native = values.dtype().is_native_byteorder() == Some(true) && values.is_aligned();
     let target = Target::new(limit(lower)?, limit(upper)?, closed.parse().ok()?, 1).ok()?;
-    (native && values.ndim() == 1 && !values.is_empty() && kind(values).is_ok())
+    let limited = !(lower.is_none() && upper.is_none());
+    (limited && native && values.ndim() == 1 && !values.is_empty() && kind(values).is_ok())
         .then_some((values, target))
 }
 
-/// [`curve_probability`] under the defaults, if the arguments are [`plain`].
+/// [`curve_probability`] under the defaults, with the limits among its fields, if the arguments
+/// are [`plain`].
 #[pyfunction]
 pub(super) fn plain_probability<'py>(
     values: &Object<'py>,
     lower: &Object<'py>,
     upper: &Object<'py>,
-    closed: Name,
-) -> PyResult<Option<Object<'py>>> {
-    let Some((values, target)) = plain(values, lower, upper, &closed) else {
+    closed: &Object<'py>,
+) -> PyResult<Option<Fields<'py>>> {
+    let Some((values, target)) = plain(values, lower, upper, &closed.extract::<Name>()?) else {
         return Ok(None);
     };
-    let results = with_element!(values, T => {
+    let result = with_element!(values, T => {
         let flat = values.is_c_contiguous().then(|| flat::<T>(values)).transpose()?;
-        if let Some(result) = flat.and_then(|flat| Probability::of_few(flat, &target)) {
-            return counted(values.py(), &[result]).map(Some);
+        match flat.and_then(|flat| Probability::of_few(flat, &target)) {
+            Some(result) => result,
+            None => {
+                let draws = draws::<T>(values, &[0])?;
+                let task = || crate::target_probability(&draws, &target, &Sampling::default());
+                run(values.py(), draws.rows(), task)?[0]
+            }
         }
-        let draws = draws::<T>(values, &[0])?;
-        run(values.py(), draws.rows(), || crate::target_probability(&draws, &target, &Sampling::default()))?
     });
-    counted(values.py(), &results).map(Some)
+    let fields = counted(values.py(), &[result], &[])?;
+    set!(fields, lower = lower, upper = upper, closed = closed);
+    Ok(Some(fields))
 }
 
-/// `sds` is the log SD alone, or the additive and the proportional SD.
+/// `sd` is that of the logarithm if there is no `proportional_sd`, and otherwise the additive one.
 #[pyfunction]
 pub(super) fn integrated_probability<'py>(
-    values: &Array<'py>,
-    axes: Vec<usize>,
-    sds: (Array<'py>, Option<Array<'py>>),
+    predictions: &Object<'py>,
+    sd: Array<'py>,
+    proportional_sd: Option<Array<'py>>,
     limits: Limits<'py>,
+    shape: Vec<usize>,
     design: Design,
-) -> PyResult<Object<'py>> {
-    let (py, target, sampling) = (values.py(), limits.target()?, design.sampling()?);
-    let residual = match (draws(&sds.0, &axes)?, &sds.1) {
+) -> PyResult<Fields<'py>> {
+    let (sample, sampling) = (Sample::of(predictions)?, design.sampling()?);
+    let (values, axes, target) = (
+        sample.array()?,
+        &sample.axes,
+        limits.target(shape.iter().product())?,
+    );
+    let residual = match (draws(&sd, axes)?, &proportional_sd) {
         (sd, None) => Residual::Log(sd),
         (additive, Some(shares)) => Residual::Combined {
             additive,
-            proportional: draws(shares, &axes)?,
+            proportional: draws(shares, axes)?,
         },
     };
-    with_element!(values, T => {
-        let draws = draws::<T>(values, &axes)?;
+    let results = with_element!(values, T => {
+        let draws = draws::<T>(values, axes)?;
         let work = draws.rows().saturating_mul(target.cells()).saturating_mul(16);
-        let task = || crate::integrated_probability(&draws, &residual, &target, &sampling);
-        averaged(py, &run(py, work, task)?, draws.rows())
-    })
+        run(sample.py, work, || crate::integrated_probability(&draws, &residual, &target, &sampling))?
+    });
+    averaged(sample.py, &results, &shape, |it| *it)
 }
 
 #[pyfunction]
 pub(super) fn cumulative_response<'py>(
-    values: &Array<'py>,
-    axes: Vec<usize>,
+    exposures: &Object<'py>,
     thresholds: &Object<'py>,
     frequencies: &Array<'py>,
     above: bool,
     design: Design,
-) -> PyResult<Object<'py>> {
-    let (py, sampling) = (values.py(), design.sampling()?);
-    let (thresholds, frequencies) = (numbers(thresholds)?, flat(frequencies)?);
+) -> PyResult<Fields<'py>> {
+    let (sample, sampling) = (Sample::of(exposures)?, design.sampling()?);
+    let (values, thresholds, frequencies) =
+        (sample.array()?, numbers(thresholds)?, flat(frequencies)?);
     with_element!(values, T => {
-        let draws = draws::<T>(values, &axes)?;
+        let draws = draws::<T>(values, &sample.axes)?;
         let task = || crate::cumulative_response(&draws, thresholds, frequencies, above, &sampling);
-        averaged(py, &run(py, draws.size(), task)?, draws.rows())
+        averaged(sample.py, &run(sample.py, draws.size(), task)?, &draws.kept_shape(), |it| *it)
     })
+}
+
+/// The low and the high end of the interval of each cell of `shape`.
+#[pyfunction]
+pub(super) fn interval<'py>(
+    estimate: &Object<'py>,
+    trials: &Object<'py>,
+    shape: Vec<usize>,
+    level: f64,
+) -> PyResult<(Object<'py>, Object<'py>)> {
+    let (py, confidence, cells) = (
+        estimate.py(),
+        Confidence::new(level)?,
+        shape.iter().product(),
+    );
+    let (estimate, trials) = (numbers(estimate)?, numbers(trials)?);
+    estimate.require_len(cells).and(trials.require_len(cells))?;
+    let around = |cell| confidence.around(estimate.get(cell).to_f64(), trials.get(cell).to_f64());
+    let ends = memory::collect((0..cells).map(around))?;
+    Ok((
+        column(py, &ends, &shape, |it| it[0])?,
+        column(py, &ends, &shape, |it| it[1])?,
+    ))
 }

@@ -94,6 +94,13 @@ pub(crate) fn append<T: Copy>(values: &mut Vec<T>, more: &[T]) -> Result<()> {
     Ok(())
 }
 
+/// The first half of the values, and the second.
+pub(crate) fn halve<T: Copy>(mut values: Vec<T>) -> Result<[Vec<T>; 2]> {
+    let second = copy(&values[values.len() / 2..])?;
+    values.truncate(values.len() / 2);
+    Ok([values, second])
+}
+
 /// Joins the parts, growing the first in place.
 pub(crate) fn concat<T: Copy>(mut parts: Vec<Vec<T>>) -> Result<Vec<T>> {
     let mut whole = parts.first_mut().map(std::mem::take).unwrap_or_default();

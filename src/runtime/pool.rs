@@ -3,7 +3,8 @@
 //! The pool is private and remembers the process that made it. A forked child has none of its
 //! parent's threads, so it starts a pool of its own.
 
-use std::sync::{Arc, RwLock, TryLockError};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::{Arc, Mutex, RwLock, TryLockError};
 use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -26,9 +27,7 @@ pub(super) fn pool(size: usize) -> Option<Arc<ThreadPool>> {
     }
     let builder = ThreadPoolBuilder::new()
         .num_threads(size)
-        .thread_name(|i| format!("drawband-{i}"))
-        // The default is to abort. The caller notices the missing result instead.
-        .panic_handler(drop);
+        .thread_name(|i| format!("drawband-{i}"));
     let pool = Arc::new(builder.build().ok()?);
     let old = POOL.try_write().ok()?.replace((process, pool.clone()));
     if old.as_ref().is_some_and(|(owner, _)| *owner != process) {
@@ -68,7 +67,14 @@ impl Drop for Offer {
 ///
 /// A rayon scope would wait for every helper to wake, even with nothing left to do, and that takes
 /// longer than a whole call on 100,000 values. Here a helper that comes late is not waited for.
+/// A helper's panic goes on in the caller, with its message.
 pub(super) fn share(pool: &ThreadPool, helpers: usize, help: Help<'_>, own: impl FnOnce()) {
+    let panic = Mutex::new(None);
+    let help: Help<'_> = &|| {
+        if let (Err(payload), Ok(mut slot)) = (catch_unwind(AssertUnwindSafe(help)), panic.lock()) {
+            *slot = Some(payload);
+        }
+    };
     // SAFETY: the reference is only used under the read lock, and `offer` removes it under the
     // write lock before this function returns or unwinds. So it never outlives its borrow.
     let help = unsafe { std::mem::transmute::<Help<'_>, Help<'static>>(help) };
@@ -84,4 +90,8 @@ pub(super) fn share(pool: &ThreadPool, helpers: usize, help: Help<'_>, own: impl
         });
     }
     own();
+    drop(offer);
+    if let Ok(Some(payload)) = panic.into_inner() {
+        resume_unwind(payload);
+    }
 }

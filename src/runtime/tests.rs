@@ -46,7 +46,11 @@ fn a_panic_on_any_thread_reaches_the_caller_and_spares_the_pool() {
                 Ok(())
             };
             let outcome = std::panic::catch_unwind(|| threads::map(0..100, MUCH, task));
-            assert_eq!(outcome.is_ok(), bad == 100);
+            let message = outcome.err().and_then(|it| it.downcast::<String>().ok());
+            assert_eq!(
+                message.is_some_and(|it| it.contains("left != right")),
+                bad < 100
+            );
         }
     });
 }

@@ -59,7 +59,8 @@ impl Drop for Sharing {
 }
 
 /// Runs `task` without the pool, for callers that already keep every core busy.
-pub fn alone<R>(task: impl FnOnce() -> R) -> R {
+#[cfg(feature = "python")]
+pub(crate) fn alone<R>(task: impl FnOnce() -> R) -> R {
     let _sharing = Sharing(SHARING.replace(true));
     task()
 }

@@ -5,8 +5,9 @@ use crate::kernels::compare::has_missing;
 use crate::kernels::exposure::{MIN_POINTS, Measure, Segment, Stretch, advance};
 use crate::runtime::interrupt::checkpoint;
 use crate::runtime::{memory, threads};
-use crate::stats::columns::moments::infinite_error;
-use crate::{Draws, Element, Error, NanPolicy, Number, Numbers, Result};
+use crate::stats::flaws::Flaw;
+use crate::stats::source::Read;
+use crate::{Draws, Element, Error, Number, Numbers, Result};
 
 /// A tile is this many curves by at most this many steps of time.
 const CURVES: usize = 64;
@@ -161,24 +162,17 @@ pub fn exposure<T: Element>(
         let read = curves.with_rows(memory::collect(first..=last)?);
         let span = window.times[last] - window.times[first];
         let largest = f64::MAX / 2.0 / if area { span.max(1.0) } else { 1.0 };
-        let too_large = |value: T| value.to_f64().abs() > largest;
         // An infinity is too large as well, so curves that only have NaN are searched once.
-        match read.value_error(too_large, "too large", "the arithmetic overflows; rescale") {
-            Error::Invalid(_) => {}
-            overflow @ Error::Column { .. } => {
-                return Err(
-                    match infinite_error(&read, "an exposure needs finite curves") {
-                        Error::Invalid(_) => overflow,
-                        error => error,
-                    },
-                );
-            }
-            error => return Err(error),
+        if let Err(overflow) =
+            Flaw::LargerThan(largest).refuse(&read, "the arithmetic overflows; rescale")
+        {
+            Flaw::Infinite.refuse(&read, "an exposure needs finite curves")?;
+            return Err(overflow);
         }
         if !propagate {
             let advice =
                 "find out why, or pass nan_policy=\"propagate\" to get NaN for those curves";
-            return Err(NanPolicy::error(&read, advice));
+            return Err(Flaw::Missing.error(&read, advice));
         }
     }
     Ok(results)

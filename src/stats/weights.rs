@@ -2,7 +2,7 @@
 
 use crate::error::ensure;
 use crate::runtime::memory;
-use crate::{Draws, Element, Result};
+use crate::{Outline, Result};
 
 /// One weight for each draw. Only their ratios matter.
 #[derive(Clone, Debug)]
@@ -41,15 +41,15 @@ impl Weights {
     }
 
     /// The weights, checked to be one for each of these draws.
-    pub(crate) fn of<T: Element>(&self, draws: &Draws<'_, T>) -> Result<&[f64]> {
+    pub(crate) fn of(&self, draws: &Outline) -> Result<&[f64]> {
         let (len, rows) = (self.values.len(), draws.rows());
         ensure!(len == rows, "there are {len} weights for {rows} draws");
         Ok(&self.values)
     }
 
-    /// The weights of these rows.
-    pub(crate) fn at(&self, rows: &[usize]) -> Result<Self> {
-        Self::new(&memory::collect(rows.iter().map(|&row| self.values[row]))?)
+    /// The weights of only these rows.
+    pub(crate) fn at(all: &[f64], rows: &[usize]) -> Result<Self> {
+        Self::new(&memory::collect(rows.iter().map(|&row| all[row]))?)
     }
 
     /// Kish's effective number of draws.

@@ -1,25 +1,31 @@
 //! The largest scaled distance of each curve from a centre.
 
-use super::options::require_center;
-use crate::error::ensure;
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use super::options::{require_center, require_len};
 use crate::kernels::deviation::{Reference, raise_maxima};
 use crate::kernels::math::logarithms;
 use crate::kernels::tile::Tile;
-use crate::layout::{Block, Matrix, WIDE};
+use crate::layout::{Block, Matrix, Place, WIDE};
 use crate::runtime::{memory, threads};
-use crate::stats::columns::moments::{Reading, Summary, infinite_error, summarise};
-use crate::{Draws, Element, Error, NanPolicy, Number, Result, Side};
+use crate::stats::columns::moments::{Reading, Summary, summarise};
+use crate::stats::flaws::Flaw;
+use crate::stats::nan::OMIT_ADVICE;
+use crate::stats::source::{Each, Pass, merge_each};
+use crate::{Draws, Element, Error, Number, Outline, Result, Side, Source};
 
 /// For each draw, the maximum over columns of `|value - center| / scale`.
 ///
 /// A column with scale 0 is left out, and is an error unless every draw equals its centre.
 pub fn max_deviation<T: Element>(
-    draws: &Draws<'_, T>,
+    draws: &impl Source<T>,
     center: &[f64],
     scale: &[f64],
 ) -> Result<Vec<f64>> {
     draws.require_values()?;
-    require_center(draws, center)?;
+    require_center(draws, center, |_| true)?;
     require_scale(draws, scale)?;
     let mut center = memory::copy(center)?;
     let unscaled = memory::collect((0..scale.len()).filter(|&c| scale[c] == 0.0))?;
@@ -30,7 +36,7 @@ pub fn max_deviation<T: Element>(
         )?;
         for (column, summary) in unscaled.into_iter().zip(summaries) {
             if !summary.mean.is_finite() {
-                return Err(not_finite_error(draws));
+                refuse_not_finite(draws)?;
             }
             let constant = constant_on::<T>(center[column], &summary);
             center[column] = constant.ok_or_else(|| zero_scale_error(draws, column))?;
@@ -39,12 +45,8 @@ pub fn max_deviation<T: Element>(
     maxima(draws, &center, scale, Side::Both, false)
 }
 
-pub(crate) fn require_scale<T: Element>(draws: &Draws<'_, T>, scale: &[f64]) -> Result<()> {
-    let (len, columns) = (scale.len(), draws.columns());
-    ensure!(
-        len == columns,
-        "scale has {len} values for {columns} columns"
-    );
+pub(crate) fn require_scale(draws: &Outline, scale: &[f64]) -> Result<()> {
+    require_len(draws, "scale", scale)?;
     match scale.iter().position(|s| !(0.0..f64::INFINITY).contains(s)) {
         Some(column) => Err(draws.column_error(
             column,
@@ -62,7 +64,7 @@ pub(crate) fn constant_on<T: Element>(center: f64, summary: &Summary) -> Option<
     summary.constant.filter(|&value| Some(value) == center)
 }
 
-pub(crate) fn zero_scale_error<T: Element>(draws: &Draws<'_, T>, column: usize) -> Error {
+pub(crate) fn zero_scale_error(draws: &Outline, column: usize) -> Error {
     draws.column_error(
         column,
         "the scale is 0 but draws differ from the center",
@@ -71,17 +73,15 @@ pub(crate) fn zero_scale_error<T: Element>(draws: &Draws<'_, T>, column: usize) 
 }
 
 /// Names the NaN among the draws or, if there is none, the infinities.
-pub(crate) fn not_finite_error<T: Element>(draws: &Draws<'_, T>) -> Error {
-    match NanPolicy::Raise.permit(draws, true) {
-        Err(error @ Error::Column { .. }) => error,
-        _ => infinite_error(draws, "a deviation needs finite curves"),
-    }
+pub(crate) fn refuse_not_finite<T: Element>(draws: &impl Source<T>) -> Result<()> {
+    Flaw::Missing.refuse(draws, OMIT_ADVICE)?;
+    Flaw::Infinite.refuse(draws, "a deviation needs finite curves")
 }
 
 /// The maxima, given that the draws equal `center` wherever `scale` is 0. For one `side` they are
 /// signed, and positive towards it. With `log`, the centre is that of the logarithms.
 pub(crate) fn maxima<T: Element>(
-    draws: &Draws<'_, T>,
+    draws: &impl Source<T>,
     center: &[f64],
     scale: &[f64],
     side: Side,
@@ -96,6 +96,55 @@ pub(crate) fn maxima<T: Element>(
     }
     let sign = if side == Side::Lower { -1.0 } else { 1.0 };
     let divisors = memory::collect(scale.iter().map(|&s| if s == 0.0 { 1.0 } else { sign * s }))?;
+    let maxima = draws.run(Maxima {
+        center: center.into(),
+        divisors,
+        signed: side != Side::Both,
+        log,
+    })?;
+    let Some(row) = maxima.iter().position(|maximum| maximum.is_infinite()) else {
+        return Ok(maxima);
+    };
+    refuse_not_finite(draws)?;
+    Err(Error::Invalid(format!(
+        "the deviation of draw {row} overflows; rescale the curves or use a larger scale"
+    )))
+}
+
+/// The largest of `(value - center) / divisor` in each row, or of its size unless `signed`.
+#[derive(Deserialize, Serialize)]
+pub(crate) struct Maxima<'a> {
+    center: Cow<'a, [f64]>,
+    divisors: Vec<f64>,
+    signed: bool,
+    log: bool,
+}
+
+impl<T: Element> Pass<T> for Maxima<'_> {
+    const NAME: &'static str = "maxima";
+    const EACH: Each = Each::Row;
+    type Part = Vec<f64>;
+    type Output = f64;
+
+    fn cut(&self, place: Place<'_>) -> Result<Self> {
+        Ok(Self {
+            center: place.columns.pick(&self.center, 1)?.into(),
+            divisors: place.columns.pick(&self.divisors, 1)?,
+            ..*self
+        })
+    }
+
+    fn partial(&self, chunk: &Draws<'_, T>) -> Result<Vec<f64>> {
+        row_maxima(chunk, self)
+    }
+
+    fn merge(&self, parts: Vec<Vec<f64>>) -> Result<Vec<f64>> {
+        Ok(merge_each(parts, |a, b| *a = a.max(b)))
+    }
+}
+
+fn row_maxima<T: Element>(draws: &Draws<'_, T>, pass: &Maxima<'_>) -> Result<Vec<f64>> {
+    let (center, divisors, log) = (&pass.center[..], &pass.divisors, pass.log);
     let ordinary = divisors
         .iter()
         .all(|scale| (1e-100..1e100).contains(&scale.abs()));
@@ -104,7 +153,7 @@ pub(crate) fn maxima<T: Element>(
         center: &center[first..],
         scale: &divisors[first..],
         inverse: ordinary.then(|| &inverses[first..]),
-        signed: side != Side::Both,
+        signed: pass.signed,
     };
     let (by_row, by_column, work) = (
         draws.by_row(),
@@ -168,13 +217,5 @@ pub(crate) fn maxima<T: Element>(
             _ => (maxima[first..].iter_mut().zip(part)).for_each(|(a, b)| *a = a.max(b)),
         }
     }
-    let Some(row) = maxima.iter().position(|maximum| maximum.is_infinite()) else {
-        return Ok(maxima);
-    };
-    Err(match not_finite_error(draws) {
-        error @ Error::Column { .. } => error,
-        _ => Error::Invalid(format!(
-            "the deviation of draw {row} overflows; rescale the curves or use a larger scale"
-        )),
-    })
+    Ok(maxima)
 }

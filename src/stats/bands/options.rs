@@ -2,14 +2,16 @@
 
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::{choose, ensure};
 use crate::rank::resolves_tail;
 use crate::runtime::memory;
-use crate::stats::columns::method::Arithmetic;
 use crate::stats::columns::moments::{Reading, means};
 use crate::stats::columns::quantile::{Request, answer};
 use crate::stats::columns::weighted::weighted_quantiles;
-use crate::{Draws, Element, Error, Method, NanPolicy, Result, Values, Weights};
+use crate::stats::method::Arithmetic;
+use crate::{Element, Error, Method, NanPolicy, Outline, Result, Source, Values, Weights};
 
 /// The reference curve of a band.
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +25,7 @@ pub enum Center<'a> {
 }
 
 /// Which limits a band has.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 pub enum Side {
     /// A lower and an upper limit.
     #[default]
@@ -61,8 +63,48 @@ impl Side {
     }
 }
 
-/// The options that all bands share. A band's limits are its lower limits for every level, then
-/// its upper limits, leaving out a side that it does not have.
+/// The limits of a band, each as rows of columns with one row for each level.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Limits<V> {
+    /// The lower limits, if the band has that side.
+    pub lower: Option<V>,
+    /// The upper limits, if it has that side.
+    pub upper: Option<V>,
+}
+
+impl<V> Limits<V> {
+    /// Takes the lower limits followed by the upper, without a side that the band lacks.
+    pub(crate) fn split(side: Side, all: V, halve: fn(V) -> Result<[V; 2]>) -> Result<Self> {
+        let [lower, upper] = match side {
+            Side::Both => halve(all)?.map(Some),
+            Side::Lower => [Some(all), None],
+            Side::Upper => [None, Some(all)],
+        };
+        Ok(Self { lower, upper })
+    }
+
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut V> {
+        self.lower.iter_mut().chain(&mut self.upper)
+    }
+}
+
+/// A level whose tail holds less than one draw, so that its band rests on the most extreme ones.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Unresolved {
+    /// The highest such level.
+    pub level: f64,
+    /// How many the draws are worth.
+    pub draws: usize,
+    /// How many would put one in the tail.
+    pub needed: usize,
+}
+
+/// How many draws put `count` in a tail of this share. The rounding of a typed share adds none.
+pub(crate) fn draws_needed(count: f64, tail: f64) -> usize {
+    ((count / tail * 1e6).round() / 1e6).ceil() as usize
+}
+
+/// The options that all bands share.
 #[derive(Clone, Copy, Debug)]
 pub struct BandOptions<'a> {
     /// The shares to hold, each in (0, 1].
@@ -86,7 +128,7 @@ impl<'a> BandOptions<'a> {
         }
     }
 
-    pub(crate) fn check<T: Element>(&self, draws: &Draws<'_, T>) -> Result<()> {
+    pub(crate) fn check(&self, draws: &Outline) -> Result<()> {
         self.check_levels()?;
         draws.require_values()?;
         self.weights
@@ -122,29 +164,32 @@ impl<'a> BandOptions<'a> {
         lower.chain(upper).collect()
     }
 
-    /// The highest level that leaves under one of `n` draws in each of its `tails`, and how many
-    /// the draws are worth. Level 1 asks for the extremes, so it does not count.
-    pub(crate) fn unresolved(&self, tails: f64, n: usize) -> Option<(f64, usize)> {
+    /// The highest level that leaves under one of `n` draws in each of its `tails`. Level 1 asks
+    /// for the extremes, so it does not count.
+    pub(crate) fn unresolved(&self, tails: f64, n: usize) -> Option<Unresolved> {
         let n = self.weights.map_or(n, |weights| {
             n.min(weights.effective_size().round() as usize)
         });
         let short = |level: &f64| *level < 1.0 && !resolves_tail((1.0 - level) / tails, n);
-        Some((
-            self.levels.iter().copied().filter(short).reduce(f64::max)?,
-            n,
-        ))
+        let level = self.levels.iter().copied().filter(short).reduce(f64::max)?;
+        let needed = draws_needed(1.0, (1.0 - level) / tails);
+        Some(Unresolved {
+            level,
+            draws: n,
+            needed,
+        })
     }
 
     /// The reference curve. On the `log` scale a mean or median is that of the logarithms.
     pub(crate) fn center<T: Element>(
         &self,
-        draws: &Draws<'_, T>,
+        draws: &impl Source<T>,
         center: Center<'_>,
         log: bool,
     ) -> Result<Vec<f64>> {
         Ok(match (center, self.weights) {
             (Center::Curve(curve), _) => {
-                require_center(draws, curve)?;
+                require_len(draws, "center", curve)?;
                 memory::copy(curve)?
             }
             (Center::Mean, weights) => {
@@ -180,13 +225,23 @@ impl<'a> BandOptions<'a> {
     }
 }
 
-pub(crate) fn require_center<T: Element>(draws: &Draws<'_, T>, center: &[f64]) -> Result<()> {
-    let (len, columns) = (center.len(), draws.columns());
+pub(super) fn require_len(draws: &Outline, name: &str, curve: &[f64]) -> Result<()> {
+    let (len, columns) = (curve.len(), draws.columns());
     ensure!(
         len == columns,
-        "center has {len} values for {columns} columns"
+        "{name} has {len} values for {columns} columns"
     );
-    match center.iter().position(|value| !value.is_finite()) {
+    Ok(())
+}
+
+/// The centre must be finite in every column that `matters`.
+pub(super) fn require_center(
+    draws: &Outline,
+    center: &[f64],
+    matters: impl Fn(usize) -> bool,
+) -> Result<()> {
+    require_len(draws, "center", center)?;
+    match (0..center.len()).find(|&column| !center[column].is_finite() && matters(column)) {
         Some(column) => Err(draws.column_error(
             column,
             "the center is not finite",

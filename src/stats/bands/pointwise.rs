@@ -1,30 +1,33 @@
 //! Bands that hold at each time separately.
 
+use super::options::require_center;
 use crate::runtime::memory;
-use crate::stats::columns::method::Arithmetic;
 use crate::stats::columns::quantile::{Request, answer};
 use crate::stats::columns::weighted::weighted_quantiles;
-use crate::{BandOptions, Center, Draws, Element, Method, NanPolicy, Result, Values};
+use crate::stats::method::Arithmetic;
+use crate::{
+    BandOptions, Center, Element, Limits, Method, NanPolicy, Result, Source, Unresolved, Values,
+};
 
 /// Quantile limits for each level and column.
 #[derive(Clone, Debug)]
 pub struct PointwiseBand<T> {
-    /// The limits, in the order that [`BandOptions`] gives.
-    pub limits: Values<T>,
+    /// The limits.
+    pub limits: Limits<Values<T>>,
     /// Where the limits are among the sorted draws, counted from 1; none if there are weights.
     /// Under [`NanPolicy::Raise`] the columns agree, and there is one rank for all of them.
-    pub ranks: Vec<f64>,
+    pub ranks: Option<Limits<Vec<f64>>>,
     /// The reference curve, if one was asked for.
     pub center: Option<Vec<f64>>,
     /// How many draws each column has that are not NaN.
     pub n: Vec<usize>,
-    /// The highest level whose tail holds less than one draw, and the number of draws.
-    pub unresolved: Option<(f64, usize)>,
+    /// A level that the draws are too few for.
+    pub unresolved: Option<Unresolved>,
 }
 
 /// The central part of each column, at every level from one read of the draws.
 pub fn pointwise_band<T: Element>(
-    draws: &Draws<'_, T>,
+    draws: &impl Source<T>,
     options: &BandOptions<'_>,
     method: Method,
     center: Option<Center<'_>>,
@@ -51,28 +54,52 @@ pub fn pointwise_band<T: Element>(
         }
     };
     options.nan_policy.permit_counts(draws, &n)?;
-    let sizes = if options.nan_policy == NanPolicy::Raise {
-        &n[..1]
-    } else {
-        &n
+    let curve = match with_median {
+        true => Some(median),
+        false => center
+            .map(|it| options.center(draws, it, false))
+            .transpose()?,
     };
-    let mut ranks = memory::with_capacity(probabilities.len() * sizes.len())?;
-    for &p in probabilities.iter().filter(|_| options.weights.is_none()) {
-        ranks.extend(sizes.iter().map(|&n| method.position(p, n) + 1.0));
+    if let Some(Center::Curve(given)) = center {
+        require_center(draws, given, |column| n[column] > 0)?;
     }
-    Ok(PointwiseBand {
-        limits,
-        ranks,
-        center: match with_median {
-            true => Some(median),
-            false => center
-                .map(|center| options.center(draws, center, false))
-                .transpose()?,
-        },
-        unresolved: options.unresolved(
-            options.side.tails(),
-            sizes.iter().copied().min().unwrap_or(0),
-        ),
-        n,
-    })
+    PointwiseBand::finish(limits, curve, n, options, method)
+}
+
+impl<T: Element> PointwiseBand<T> {
+    /// The band with these quantiles at [`BandOptions::probabilities`].
+    pub(super) fn finish(
+        limits: Values<T>,
+        center: Option<Vec<f64>>,
+        n: Vec<usize>,
+        options: &BandOptions<'_>,
+        method: Method,
+    ) -> Result<Self> {
+        let sizes = match options.nan_policy {
+            NanPolicy::Raise => &n[..1],
+            NanPolicy::Omit => &n,
+        };
+        let ranks = || {
+            let mut ranks = memory::with_capacity(2 * options.levels.len() * sizes.len())?;
+            for p in options.probabilities() {
+                let rank = |&n: &usize| {
+                    if n > 0 {
+                        method.position(p, n) + 1.0
+                    } else {
+                        0.0
+                    }
+                };
+                ranks.extend(sizes.iter().map(rank));
+            }
+            Limits::split(options.side, ranks, memory::halve)
+        };
+        let fewest = sizes.iter().copied().filter(|&n| n > 0).min().unwrap_or(0);
+        Ok(Self {
+            limits: Limits::split(options.side, limits, Values::halve)?,
+            ranks: options.weights.is_none().then(ranks).transpose()?,
+            center,
+            unresolved: options.unresolved(options.side.tails(), fewest),
+            n,
+        })
+    }
 }

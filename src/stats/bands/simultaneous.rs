@@ -2,32 +2,20 @@
 
 use std::ops::Range;
 
-use super::deviation::{constant_on, maxima, not_finite_error, require_scale, zero_scale_error};
+use super::complete::Complete;
+use super::deviation::{constant_on, maxima, refuse_not_finite, require_scale, zero_scale_error};
 use super::options::require_center;
+use super::scale::mads;
 use crate::error::ensure;
 use crate::kernels::compare::tally;
 use crate::kernels::math::logarithm;
-use crate::layout::{Block, Matrix};
-use crate::runtime::interrupt::checkpoint;
-use crate::runtime::memory::{self, Scratch};
-use crate::runtime::threads;
+use crate::runtime::{memory, threads};
+use crate::stats::columns::envelope::Envelope;
 use crate::stats::columns::moments::{Reading, Summary, summarise, zeros};
-use crate::stats::probability::curves::complete_rows;
-use crate::{BandOptions, Center, Draws, Element, Method, NanPolicy, Result, Side, quantiles};
-
-/// Makes the median absolute deviation of normal draws estimate their SD. R's `mad` has it too.
-const MAD_TO_SD: f64 = 1.4826;
-
-/// The spread that a simultaneous band is a multiple of.
-#[derive(Clone, Copy, Debug)]
-pub enum Scale<'a> {
-    /// The SD of the draws about their mean, with divisor n - 1.
-    Sd,
-    /// 1.4826 times their median absolute deviation from their median.
-    Mad,
-    /// One value for each column.
-    Curve(&'a [f64]),
-}
+use crate::{
+    BandOptions, Center, Draws, Element, Limits, Method, NanPolicy, Result, Scale, Side, Source,
+    Unresolved, Weights, quantiles,
+};
 
 /// How deviations are measured.
 #[derive(Clone, Copy, Debug)]
@@ -43,8 +31,8 @@ pub struct Deviation<'a> {
 /// A band for each level, and what it was made from.
 #[derive(Clone, Debug)]
 pub struct SimultaneousBand {
-    /// The limits, in the order that [`BandOptions`] gives.
-    pub limits: Vec<f64>,
+    /// The limits.
+    pub limits: Limits<Vec<f64>>,
     /// The reference curve.
     pub center: Vec<f64>,
     /// The scale, which is 0 where every draw equals the centre.
@@ -55,13 +43,14 @@ pub struct SimultaneousBand {
     pub max_deviations: Vec<f64>,
     /// How many curves were left out for having a NaN.
     pub omitted: usize,
-    /// The highest level that leaves out less than one draw, and the number of draws.
-    pub unresolved: Option<(f64, usize)>,
+    /// A level that the draws are too few for.
+    pub unresolved: Option<Unresolved>,
 }
 
-/// The bands that hold each level's share of the curves at every column at once.
+/// The bands that hold each level's share of the curves at every column at once. Where NaN is
+/// omitted, a column that has nothing else gets NaN limits and costs no curve.
 pub fn simultaneous_band<T: Element>(
-    draws: &Draws<'_, T>,
+    draws: &impl Source<T>,
     options: &BandOptions<'_>,
     deviation: &Deviation<'_>,
 ) -> Result<SimultaneousBand> {
@@ -69,28 +58,41 @@ pub fn simultaneous_band<T: Element>(
     if options.nan_policy == NanPolicy::Raise && options.weights.is_none() {
         return band(draws, options, deviation);
     }
-    let mut rows = complete_rows(draws)?;
-    let omitted = draws.rows() - rows.len();
-    options.nan_policy.permit(draws, omitted > 0)?;
-    if let Some(weights) = options.weights {
-        let weights = weights.of(draws)?;
-        rows.retain(|&row| weights[row] > 0.0);
-    }
-    let weights = options
-        .weights
-        .map(|weights| weights.at(&rows))
-        .transpose()?;
+    let mut complete = Complete::find(draws, options.nan_policy)?;
+    let omitted = draws.rows() - complete.rows.len();
+    let weights = options.weights.map(|weights| {
+        let all = weights.of(draws)?;
+        complete.rows.retain(|&row| all[row] > 0.0);
+        Weights::at(all, &complete.rows)
+    });
+    let weights = weights.transpose()?;
     let options = BandOptions {
         weights: weights.as_ref(),
         nan_policy: NanPolicy::Raise,
         ..*options
     };
-    let band = band(&draws.with_rows(rows), &options, deviation)?;
+    let (center, scale) = (&mut Vec::new(), &mut Vec::new());
+    let deviation = Deviation {
+        center: complete.narrow_center(deviation.center, center)?,
+        scale: match deviation.scale {
+            Scale::Curve(curve) => Scale::Curve(complete.narrow(curve, scale)?),
+            statistic => statistic,
+        },
+        log: deviation.log,
+    };
+    let mut band = band(&complete.view(draws)?, &options, &deviation)?;
+    for curves in band
+        .limits
+        .iter_mut()
+        .chain([&mut band.center, &mut band.scale])
+    {
+        complete.widen(curves)?;
+    }
     Ok(SimultaneousBand { omitted, ..band })
 }
 
 fn band<T: Element>(
-    draws: &Draws<'_, T>,
+    draws: &impl Source<T>,
     options: &BandOptions<'_>,
     &Deviation { center, scale, log }: &Deviation<'_>,
 ) -> Result<SimultaneousBand> {
@@ -105,7 +107,7 @@ fn band<T: Element>(
         },
     )?;
     if summaries.iter().any(|column| !column.mean.is_finite()) {
-        return Err(not_finite_error(draws));
+        refuse_not_finite(draws)?;
     }
     ensure!(
         draws.rows() > 1 || matches!(scale, Scale::Curve(_)),
@@ -120,7 +122,7 @@ fn band<T: Element>(
         Center::Mean => memory::collect(summaries.iter().map(|column| column.mean))?,
         center => options.center(draws, center, log)?,
     };
-    require_center(draws, &center)?;
+    require_center(draws, &center, |_| true)?;
     require_scale(draws, &scale)?;
     pin_constants(draws, &summaries, log, &mut center, &mut scale)?;
 
@@ -135,7 +137,10 @@ fn band<T: Element>(
         None,
     )?;
     let mut band = SimultaneousBand {
-        limits: Vec::new(),
+        limits: Limits {
+            lower: None,
+            upper: None,
+        },
         critical_values: critical_values.into_f64()?,
         unresolved: options.unresolved(1.0, draws.rows()),
         omitted: 0,
@@ -144,15 +149,11 @@ fn band<T: Element>(
         max_deviations,
     };
     band.set_limits(draws, options.side, log)?;
-    if let Some(at) = band.limits.iter().position(|limit| !limit.is_finite()) {
-        let column = at % draws.columns();
-        return Err(draws.column_error(column, "a limit overflows", "rescale the curves"));
-    }
     Ok(band)
 }
 
 /// A logarithm needs positive draws, but a time at which all of them are 0 can be left out.
-fn require_positive<T: Element>(draws: &Draws<'_, T>) -> Result<()> {
+fn require_positive<T: Element>(draws: &impl Source<T>) -> Result<()> {
     let advice =
         "use the plain scale, or method=\"rank\", which also keeps a band from going negative";
     let zeros = zeros(draws, advice)?;
@@ -169,7 +170,7 @@ fn require_positive<T: Element>(draws: &Draws<'_, T>) -> Result<()> {
 
 /// Gives no width to the columns where every draw equals the centre.
 fn pin_constants<T: Element>(
-    draws: &Draws<'_, T>,
+    draws: &impl Source<T>,
     summaries: &[Summary],
     log: bool,
     center: &mut [f64],
@@ -198,49 +199,49 @@ impl SimultaneousBand {
     /// where rounding would leave out a curve that counts as inside.
     fn set_limits<T: Element>(
         &mut self,
-        draws: &Draws<'_, T>,
+        draws: &impl Source<T>,
         side: Side,
         log: bool,
     ) -> Result<()> {
-        let (columns, scratch) = (self.center.len(), &mut Scratch::default());
-        let signs = [-1.0, 1.0].into_iter().zip(side.ends()).filter(|end| end.1);
-        self.limits = memory::with_capacity(2 * self.critical_values.len() * columns)?;
-        for (sign, _) in signs {
-            for &critical in &self.critical_values {
-                // A value beyond a limit has at least the deviation of that column's half-width,
-                // less what the logarithm and its inverse can lose.
-                let (start, mut on_the_edge) = (self.limits.len(), critical);
-                self.limits
-                    .extend(self.center.iter().zip(&self.scale).map(|(center, &scale)| {
-                        let half_width = critical * scale;
-                        if scale > 0.0 {
-                            on_the_edge = on_the_edge
-                                .min((half_width - if log { 1e-12 } else { 0.0 }) / scale);
-                        }
-                        if log {
-                            center * libm::exp(sign * half_width)
-                        } else {
-                            center + sign * half_width
-                        }
-                    }));
-                for row in positions_within(&self.max_deviations, on_the_edge, critical) {
-                    let curve = Block {
-                        lines: row..row + 1,
-                        items: 0..columns,
+        let len = self.critical_values.len() * self.center.len();
+        let [lower, upper] = side
+            .ends()
+            .map(|has| has.then(|| memory::with_capacity(len)));
+        let mut sides = [lower.transpose()?, upper.transpose()?];
+        for &critical in &self.critical_values {
+            // A value beyond a limit has at least the deviation of that column's half-width, less
+            // what the logarithm and its inverse can lose.
+            let slack = if log { 1e-12 } else { 0.0 };
+            let scales = self.scale.iter().filter(|&&scale| scale > 0.0);
+            let edge = scales.map(|scale| (critical * scale - slack) / scale);
+            let rows = positions_within(
+                &self.max_deviations,
+                edge.fold(critical, f64::min),
+                critical,
+            );
+            let reached = draws.with_rows(memory::collect(rows)?).run(Envelope)?;
+            for (end, (limits, sign)) in sides.iter_mut().zip([-1.0, 1.0]).enumerate() {
+                let Some(limits) = limits else { continue };
+                let columns = self.center.iter().zip(&self.scale).zip(&reached);
+                for (column, ((center, scale), reached)) in columns.enumerate() {
+                    let limit = match log {
+                        true => center * libm::exp(sign * critical * scale),
+                        false => center + sign * critical * scale,
                     };
-                    draws
-                        .by_row()
-                        .visit(&curve, (1, 4096), scratch, |at, tile| {
-                            let limits = &mut self.limits[start + at.items.start..];
-                            for (limit, value) in limits.iter_mut().zip(tile.line(0)) {
-                                let beyond = sign * value.to_f64() > sign * *limit;
-                                *limit = if beyond { value.to_f64() } else { *limit };
-                            }
-                            Ok(())
-                        })?;
+                    if !limit.is_finite() {
+                        return Err(draws.column_error(
+                            column,
+                            "a limit overflows",
+                            "rescale the curves",
+                        ));
+                    }
+                    let beyond = sign * reached[end] > sign * limit;
+                    limits.push(if beyond { reached[end] } else { limit });
                 }
             }
         }
+        let [lower, upper] = sides;
+        self.limits = Limits { lower, upper };
         Ok(())
     }
 }
@@ -255,38 +256,4 @@ fn positions_within(values: &[f64], low: f64, high: f64) -> impl Iterator<Item =
         .filter(has_one)
         .flatten();
     near.filter(move |&at| (low..=high).contains(&values[at]))
-}
-
-/// The scaled median absolute deviation of each column, a few columns at a time.
-fn mads<T: Element>(
-    draws: &Draws<'_, T>,
-    options: &BandOptions<'_>,
-    log: bool,
-) -> Result<Vec<f64>> {
-    ensure!(
-        options.weights.is_none(),
-        "scale=\"mad\" cannot take weights; use \"sd\" or pass a scale"
-    );
-    let centers = options.center(draws, Center::Median, log)?;
-    let read = |value: f64| if log { logarithm(value) } else { value };
-    let groups = threads::pieces(0..draws.columns(), Matrix::<f64>::LINE);
-    let parts = threads::map(groups, 16 * draws.size(), |scratch, group| {
-        let lists = draws.by_column().read(group.clone(), scratch)?;
-        let mut distances = memory::with_capacity(draws.rows() * group.len())?;
-        for (list, center) in lists
-            .into_iter()
-            .zip(centers[group.clone()].iter().map(|&c| read(c)))
-        {
-            checkpoint(list.len())?;
-            distances.extend(
-                list.into_iter()
-                    .map(|value| (read(value.to_f64()) - center).abs()),
-            );
-        }
-        let (shape, strides) = ([group.len(), draws.rows()], [draws.rows() as isize, 1]);
-        let distances = Draws::strided(&distances, &shape, &strides, &[1])?;
-        let medians = options.center(&distances, Center::Median, false)?;
-        Ok(medians.iter().map(|median| MAD_TO_SD * median).collect())
-    })?;
-    memory::concat(parts)
 }

@@ -1,21 +1,24 @@
 //! The mean and SD of each column, with the same bits however the work is shared.
 
+use std::borrow::Cow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use crate::kernels::compare::tally;
-use crate::kernels::math::logarithms;
-use crate::kernels::moments::{self, BLOCK, Moments, add_block};
-use crate::kernels::sums::{dot, sum};
-use crate::layout::{Block, WIDE};
-use crate::runtime::interrupt::checkpoint;
-use crate::runtime::memory::{self, Scratch};
-use crate::runtime::threads;
-use crate::stats::probability::indicator::Indicator;
-use crate::stats::probability::target::Bounds;
-use crate::{Counts, Draws, Element, Error, NanPolicy, Result, Weights};
+use serde::{Deserialize, Serialize};
 
-/// Rows are summed in at most this many chunks, whose boundaries depend on their number alone.
-const MAX_CHUNKS: usize = 64;
+use super::envelope::Envelope;
+use super::sums::Sums;
+use crate::kernels::compare::tally;
+use crate::kernels::moments::Moments;
+use crate::kernels::sums::{dot, sum};
+use crate::layout::Place;
+use crate::runtime::interrupt::checkpoint;
+use crate::runtime::{memory, threads};
+use crate::stats::flaws::Flaw;
+use crate::stats::indicator::Indicator;
+use crate::stats::indicator::target::Bounds;
+use crate::stats::source::{Pass, only};
+use crate::{Counts, Draws, Element, NanPolicy, Result, Source, Weights};
+
 /// Sums of squares outside this range may have overflowed or lost bits. Those columns are summed
 /// again in a unit 2^600 times larger or smaller, which brings any finite values within it.
 const SAFE_SQUARES: std::ops::Range<f64> = 1e-240..1e240;
@@ -30,7 +33,7 @@ pub(crate) struct Reading<'a> {
 }
 
 /// One column. If any value is not finite, `mean` is not either and the rest mean nothing.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 pub(crate) struct Summary {
     /// In the units of the draws, so the geometric mean if logarithms were taken.
     pub mean: f64,
@@ -40,9 +43,17 @@ pub(crate) struct Summary {
     pub constant: Option<f64>,
 }
 
+impl Summary {
+    const MISSING: Self = Self {
+        mean: f64::NAN,
+        sd: f64::NAN,
+        constant: None,
+    };
+}
+
 /// Any weights are positive.
 pub(crate) fn summarise<T: Element>(
-    draws: &Draws<'_, T>,
+    draws: &impl Source<T>,
     reading: Reading<'_>,
 ) -> Result<Vec<Summary>> {
     let weights = reading
@@ -56,8 +67,12 @@ pub(crate) fn summarise<T: Element>(
         sd: (column.squares / divisor).sqrt() / unit,
         constant: (!column.varies).then_some(column.shift),
     };
-    let accumulate = |draws: &Draws<'_, T>, unit| accumulate(draws, unit, reading.log, weights);
-    let moments = accumulate(draws, 1.0)?;
+    let sums = |unit| Sums {
+        unit,
+        log: reading.log,
+        weights: weights.map(Cow::Borrowed),
+    };
+    let moments = draws.run(sums(1.0))?;
     let mut summaries = memory::collect(moments.iter().map(|column| summary(column, 1.0)))?;
     for (tiny, exponent) in [(true, RESCALING), (false, -RESCALING)] {
         let extreme = |&column: &usize| {
@@ -69,20 +84,23 @@ pub(crate) fn summarise<T: Element>(
         let extreme = memory::collect((0..moments.len()).filter(extreme))?;
         if !extreme.is_empty() {
             let unit = libm::scalbn(1.0, exponent);
-            let again = accumulate(&draws.with_columns(memory::copy(&extreme)?), unit)?;
+            let again = draws
+                .with_columns(memory::copy(&extreme)?)
+                .run(sums(unit))?;
             for (column, again) in extreme.into_iter().zip(again) {
                 summaries[column] = summary(&again, unit);
             }
         }
     }
     if reading.log {
-        let first = draws
-            .by_row()
-            .read(0..1, &mut Scratch::default())?
-            .swap_remove(0);
-        for (summary, first) in summaries.iter_mut().zip(first) {
+        // A constant is given exactly, rather than by way of its logarithm.
+        let first = match summaries.iter().any(|column| column.constant.is_some()) {
+            true => draws.with_rows(vec![0]).run(Envelope)?,
+            false => Vec::new(),
+        };
+        for (column, summary) in summaries.iter_mut().enumerate() {
             checkpoint(16)?;
-            summary.constant = summary.constant.map(|_| first.to_f64());
+            summary.constant = summary.constant.map(|_| first[column][0]);
             summary.mean = summary.constant.unwrap_or_else(|| libm::exp(summary.mean));
         }
     }
@@ -92,7 +110,7 @@ pub(crate) fn summarise<T: Element>(
 /// As [`summarise`], for columns that stand apart: NaN is left out of each on its own, and one
 /// zero makes a geometric mean 0.
 pub(crate) fn means<T: Element>(
-    draws: &Draws<'_, T>,
+    draws: &impl Source<T>,
     reading: Reading<'_>,
     nan_policy: NanPolicy,
 ) -> Result<Vec<Summary>> {
@@ -104,43 +122,28 @@ pub(crate) fn means<T: Element>(
         .weights
         .map(|weights| weights.of(draws))
         .transpose()?;
-    let weighty = |&row: &usize| weights.is_none_or(|weights| weights[row] > 0.0);
-    let of_rows = |draws: &Draws<'_, T>, rows: Vec<usize>| {
-        let weights = reading
-            .weights
-            .map(|weights| weights.at(&rows))
-            .transpose()?;
-        summarise(
-            &draws.with_rows(rows),
-            Reading {
-                weights: weights.as_ref(),
-                ..reading
-            },
-        )
-    };
     let mut summaries = match weights {
-        Some(_) => of_rows(draws, memory::collect((0..draws.rows()).filter(weighty))?)?,
+        Some(weights) => of_weighty_rows(draws, 0..draws.rows(), reading.log, Some(weights))?,
         None => summarise(draws, reading)?,
     };
     let spoilt = memory::collect((0..summaries.len()).filter(|&c| !summaries[c].mean.is_finite()))?;
-    let work = 40 * spoilt.len() * draws.rows();
-    let repaired = threads::map(&spoilt, work, |scratch, &column| {
-        let values = (draws.by_column().read(column..column + 1, scratch)?).swap_remove(0);
-        let mut rows = memory::collect((0..values.len()).filter(|&row| !values[row].is_missing()))?;
-        if rows.is_empty() || (rows.len() < values.len() && nan_policy == NanPolicy::Raise) {
-            return Ok(None);
+    if !spoilt.is_empty() {
+        let repaired = draws.with_columns(memory::copy(&spoilt)?).run(WithoutNan {
+            log: reading.log,
+            weights: weights.map(Cow::Borrowed),
+        })?;
+        let mut valid = memory::filled(draws.rows(), summaries.len())?;
+        for (&column, repaired) in spoilt.iter().zip(repaired) {
+            (summaries[column], valid[column]) = repaired.unwrap_or((Summary::MISSING, 0));
         }
-        rows.retain(weighty);
-        Ok(Some(of_rows(&Draws::from_slice(&values)?, rows)?[0]))
-    })?;
-    for (column, summary) in spoilt.into_iter().zip(repaired) {
-        nan_policy.permit(draws, summary.is_none())?;
-        summaries[column] = summary.ok_or_else(|| draws.all_missing_error(column))?;
-        if !summaries[column].mean.is_finite() {
-            return Err(infinite_error(
-                draws,
-                "a mean needs finite values, so use the median",
-            ));
+        nan_policy.permit_counts(draws, &valid)?;
+        if spoilt
+            .iter()
+            .any(|&c| valid[c] > 0 && !summaries[c].mean.is_finite())
+        {
+            return Err(
+                Flaw::Infinite.error(draws, "a mean needs finite values, so use the median")
+            );
         }
     }
     for (summary, zeros) in summaries.iter_mut().zip(zeros.unwrap_or_default()) {
@@ -149,8 +152,54 @@ pub(crate) fn means<T: Element>(
     Ok(summaries)
 }
 
+/// The summary of those of `rows` whose weight is not 0.
+fn of_weighty_rows<T: Element>(
+    draws: &impl Source<T>,
+    rows: impl Iterator<Item = usize>,
+    log: bool,
+    weights: Option<&[f64]>,
+) -> Result<Vec<Summary>> {
+    let rows = memory::collect(rows.filter(|&row| weights.is_none_or(|all| all[row] > 0.0)))?;
+    let weights = weights.map(|all| Weights::at(all, &rows)).transpose()?;
+    let weights = weights.as_ref();
+    summarise(&draws.with_rows(rows), Reading { log, weights })
+}
+
+/// The summary of each column's values that are not NaN, and their number, if there are any.
+#[derive(Deserialize, Serialize)]
+pub(crate) struct WithoutNan<'a> {
+    log: bool,
+    weights: Option<Cow<'a, [f64]>>,
+}
+
+impl<T: Element> Pass<T> for WithoutNan<'_> {
+    const NAME: &'static str = "without NaN";
+    const WHOLE_COLUMNS: bool = true;
+    type Part = Vec<Self::Output>;
+    type Output = Option<(Summary, usize)>;
+
+    fn cut(&self, place: Place<'_>) -> Result<Self> {
+        let weights = super::sums::cut_weights(self.weights.as_deref(), place)?;
+        Ok(Self { weights, ..*self })
+    }
+
+    fn partial(&self, chunk: &Draws<'_, T>) -> Result<Self::Part> {
+        threads::map(0..chunk.columns(), 40 * chunk.size(), |scratch, column| {
+            let values = (chunk.by_column().read(column..column + 1, scratch)?).swap_remove(0);
+            let rows = (0..values.len()).filter(|&row| !values[row].is_missing());
+            let (valid, column) = (rows.clone().count(), Draws::from_slice(&values)?);
+            let summary = || of_weighty_rows(&column, rows, self.log, self.weights.as_deref());
+            (valid > 0).then(|| Ok((summary()?[0], valid))).transpose()
+        })
+    }
+
+    fn merge(&self, parts: Vec<Self::Part>) -> Result<Self::Part> {
+        only(parts)
+    }
+}
+
 /// Whether the memory that the draws lie in, which is quick to read, has nothing at or under 0.
-fn plainly_positive<T: Element>(draws: &Draws<'_, T>) -> Result<bool> {
+fn plainly_positive<T: Element>(draws: &impl Source<T>) -> Result<bool> {
     let (Some(memory), found) = (draws.dense(), AtomicBool::new(false)) else {
         return Ok(false);
     };
@@ -165,83 +214,17 @@ fn plainly_positive<T: Element>(draws: &Draws<'_, T>) -> Result<bool> {
 
 /// Counts each column against the target 0, though the list may be empty if no draw is 0.
 /// A negative draw is an error.
-pub(crate) fn zeros<T: Element>(draws: &Draws<'_, T>, advice: &'static str) -> Result<Vec<Counts>> {
+pub(crate) fn zeros<T: Element>(
+    draws: &impl Source<T>,
+    advice: &'static str,
+) -> Result<Vec<Counts>> {
     if plainly_positive(draws)? {
         return Ok(Vec::new());
     }
     let zero = memory::filled(Bounds::between(T::default(), T::default()), draws.columns())?;
-    let screens = Indicator::from_bounds(zero, draws.columns(), 1)?.screens(draws)?;
+    let screens = draws.screens(&Indicator::from_bounds(zero, draws.columns(), 1)?)?;
     if screens.iter().any(|screen| screen.counts.below > 0) {
-        return Err(draws.value_error(|value| value < T::default(), "negative", advice));
+        return Err(Flaw::Negative.error(draws, advice));
     }
     memory::collect(screens.iter().map(|screen| screen.counts))
-}
-
-pub(crate) fn infinite_error<T: Element>(draws: &Draws<'_, T>, advice: &'static str) -> Error {
-    draws.value_error(|value| value.to_f64().is_infinite(), "infinite", advice)
-}
-
-fn accumulate<T: Element>(
-    draws: &Draws<'_, T>,
-    unit: f64,
-    log: bool,
-    weights: Option<&[f64]>,
-) -> Result<Vec<Moments>> {
-    let (matrix, work) = (draws.by_row(), draws.size() * if log { 16 } else { 2 });
-    let chunks = threads::split(draws.rows(), MAX_CHUNKS, 4 * BLOCK);
-    let strips = threads::split(
-        draws.columns(),
-        threads::tasks_for(work).div_ceil(chunks.len()),
-        16,
-    );
-    let blocks = Block::grid(&chunks, &strips);
-    memory::require_room::<Moments>((chunks.len() + 1) * draws.columns())?;
-    let width = if matrix.is_contiguous() && !log {
-        WIDE
-    } else {
-        32
-    };
-    let weight =
-        |rows: std::ops::Range<usize>| weights.map_or(rows.len() as f64, |w| sum(&w[rows]));
-    let mut parts = threads::map(
-        blocks,
-        work,
-        |(copy, logs, state), Block { lines, items }| {
-            let (mut columns, mut before) = (memory::filled(Moments::default(), items.len())?, 0.0);
-            for strip in matrix.strips(items.clone(), width) {
-                let columns = &mut columns[strip.start - items.start..];
-                before = 0.0;
-                for rows in threads::pieces(lines.clone(), BLOCK) {
-                    checkpoint(rows.len() * strip.len())?;
-                    let tile = matrix.tile(rows.clone(), strip.clone(), copy);
-                    let totals = (before, weight(rows.clone()));
-                    let block = moments::Block {
-                        unit,
-                        weights: weights.map(|w| &w[rows]),
-                        totals,
-                    };
-                    match log {
-                        true => add_block(logarithms(tile, logs), block, columns, state),
-                        false => add_block(tile, block, columns, state),
-                    }
-                    before += totals.1;
-                }
-            }
-            Ok((columns, before))
-        },
-    )?;
-    if parts.len() == 1 {
-        return Ok(parts.swap_remove(0).0);
-    }
-    let (mut moments, mut before) = (memory::filled(Moments::default(), draws.columns())?, 0.0);
-    for chunk in parts.chunks(strips.len()) {
-        for (column, &part) in moments
-            .iter_mut()
-            .zip(chunk.iter().flat_map(|part| &part.0))
-        {
-            column.join(before, part, chunk[0].1);
-        }
-        before += chunk[0].1;
-    }
-    Ok(moments)
 }

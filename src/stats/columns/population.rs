@@ -3,8 +3,8 @@
 use super::moments::{Reading, Summary, means};
 use super::quantile::{Request, answer, require_probabilities};
 use crate::runtime::memory;
-use crate::stats::columns::method::Arithmetic;
-use crate::{Draws, Element, Method, NanPolicy, Result};
+use crate::stats::method::Arithmetic;
+use crate::{Element, Method, NanPolicy, Result, Source};
 
 /// One number from the values of a column.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,7 +23,7 @@ pub enum Statistic {
 
 /// Each statistic of each column, as rows of columns. All the order statistics take one read.
 pub fn column_statistics<T: Element>(
-    draws: &Draws<'_, T>,
+    draws: &impl Source<T>,
     statistics: &[Statistic],
     nan_policy: NanPolicy,
 ) -> Result<Vec<f64>> {

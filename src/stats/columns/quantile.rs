@@ -1,13 +1,12 @@
 //! Quantiles of each column.
 
-use super::method::Arithmetic;
 use super::weighted::weighted_quantiles;
 use crate::error::ensure;
 use crate::layout::transposed;
 use crate::runtime::interrupt::checkpoint;
 use crate::runtime::memory;
-use crate::select::select;
-use crate::{Draws, Element, Method, NanPolicy, Result, Weights};
+use crate::stats::method::{Arithmetic, Rank};
+use crate::{Element, Method, NanPolicy, Result, Source, Weights};
 
 /// Quantiles as rows of columns, one row for each probability.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,6 +33,14 @@ impl<T: Element> Values<T> {
             Self::Selected(values) => spoil(values, valid, rows),
             Self::Interpolated(values) => spoil(values, valid, rows),
         }
+    }
+
+    /// The first half of the values, and the second.
+    pub(crate) fn halve(self) -> Result<[Self; 2]> {
+        Ok(match self {
+            Self::Selected(values) => memory::halve(values)?.map(Self::Selected),
+            Self::Interpolated(values) => memory::halve(values)?.map(Self::Interpolated),
+        })
     }
 
     /// The values as `f64`.
@@ -77,7 +84,7 @@ impl Request<'_> {
 /// # Ok::<(), drawband::Error>(())
 /// ```
 pub fn quantiles<T: Element>(
-    draws: &Draws<'_, T>,
+    draws: &impl Source<T>,
     probabilities: &[f64],
     method: Method,
     weights: Option<&Weights>,
@@ -122,54 +129,34 @@ pub(crate) fn require_probabilities(probabilities: &[f64]) -> Result<()> {
 
 /// The draws that a `method` which does not interpolate picks, leaving out NaN.
 pub(crate) fn selected<T: Element>(
-    draws: &Draws<'_, T>,
+    draws: &impl Source<T>,
     probabilities: &[f64],
     method: Method,
 ) -> Result<Vec<T>> {
-    let rank = |p: &f64, n| method.position(*p, n) as usize;
-    let found = select(draws, &|n, ranks| {
-        ranks.extend(probabilities.iter().map(|p| rank(p, n)))
-    })?;
+    let ranks = probabilities.iter().map(|&p| Rank::Floor(method, p));
+    let found = draws.select(&memory::collect(ranks)?)?;
     transposed(&found.values, probabilities.len())
-}
-
-/// The `low` lowest and then the `high` highest values of each column, as ascending rows.
-/// Together they are at least one and at most all of the draws, and NaN is an error.
-pub fn extremes<T: Element>(draws: &Draws<'_, T>, low: usize, high: usize) -> Result<Vec<T>> {
-    draws.require_values()?;
-    ensure!(
-        (1..=draws.rows()).contains(&low.saturating_add(high)),
-        "there are too few draws"
-    );
-    // Selection keeps a few lists of the ranks.
-    memory::require_room::<usize>(8 * (low + high))?;
-    let found = select(draws, &|n, ranks| {
-        ranks.extend((0..low).map(|rank| rank.min(n - 1)));
-        ranks.extend((0..high).map(|rank| (n + rank).saturating_sub(high)));
-    })?;
-    if found.valid.iter().any(|&valid| valid < draws.rows()) {
-        return Err(NanPolicy::error(draws, "find out why these draws failed"));
-    }
-    transposed(&found.values, low + high)
 }
 
 /// Answers several requests from one selection, leaving out NaN. Also returns how many values of
 /// each column are not NaN.
 pub(crate) fn answer<T: Element, const N: usize>(
-    draws: &Draws<'_, T>,
+    draws: &impl Source<T>,
     requests: [Request<'_>; N],
     arithmetic: Arithmetic,
 ) -> Result<([Values<T>; N], Vec<usize>)> {
     draws.require_values()?;
-    let selection = select(draws, &|n, ranks| {
-        for request in requests {
-            for &p in request.probabilities {
-                let position = request.method.position(p, n);
-                let around = [position as usize, position.ceil() as usize];
-                ranks.extend(&around[..request.ranks_per_quantile()]);
-            }
+    let mut ranks = smallvec::SmallVec::<[Rank; 8]>::new();
+    for request in requests {
+        for &p in request.probabilities {
+            let around = [
+                Rank::Floor(request.method, p),
+                Rank::Ceiling(request.method, p),
+            ];
+            ranks.extend_from_slice(&around[..request.ranks_per_quantile()]);
         }
-    })?;
+    }
+    let selection = draws.select(&ranks)?;
     let columns = selection
         .values
         .chunks(selection.values.len() / draws.columns());

@@ -1,58 +1,102 @@
 //! Nearest-rank quantiles of weighted draws.
 
-use crate::layout::{Matrix, transposed};
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use crate::layout::{Matrix, Place};
 use crate::rank::weighted_rank;
 use crate::runtime::interrupt::checkpoint;
 use crate::runtime::{memory, threads};
-use crate::{Draws, Element, Result, Weights};
+use crate::stats::source::{Pass, only};
+use crate::{Draws, Element, Result, Source, Weights};
 
 /// For each probability and column, the smallest draw whose share of the weight, with all smaller
 /// draws, reaches the probability. Draws of weight 0 and NaN are passed over. Also returns how
 /// many draws of each column are not NaN.
 pub(crate) fn weighted_quantiles<T: Element>(
-    draws: &Draws<'_, T>,
+    draws: &impl Source<T>,
     probabilities: &[f64],
     weights: &Weights,
 ) -> Result<(Vec<T>, Vec<usize>)> {
     draws.require_values()?;
     // As integers the weights add exactly, so no rounding can move a rank.
     let units = |&weight: &f64| (weight * (1u64 << 62) as f64).ceil() as u64;
-    let weights = memory::collect(weights.of(draws)?.iter().map(units))?;
-    let work = 80 * draws.size();
-    let size = (draws.columns() / threads::tasks_for(work)).clamp(1, Matrix::<T>::LINE);
-    let strips = threads::pieces(0..draws.columns(), size);
-    let parts = threads::map(strips, work, |scratch, strip| {
-        let (mut values, mut valid) = (
-            memory::with_capacity(strip.len() * probabilities.len())?,
-            Vec::new(),
-        );
-        let mut pairs = memory::with_capacity(draws.rows())?;
-        for (column, list) in strip.clone().zip(draws.by_column().read(strip, scratch)?) {
-            valid.push(list.iter().filter(|value| !value.is_missing()).count());
-            pairs.clear();
-            memory::extend(&mut pairs, list.into_iter().zip(weights.iter().copied()))?;
-            pairs.retain(|&(value, weight)| weight > 0 && !value.is_missing());
-            let total = weight_of(&pairs);
-            if total == 0 && valid.last() > Some(&0) {
-                let problem = "every draw that is not NaN has weight 0";
-                return Err(draws.column_error(column, problem, "nothing is left to summarise"));
-            }
-            let mut wanted = memory::collect(
-                probabilities
-                    .iter()
-                    .map(|&p| weighted_rank(p, total))
-                    .zip(0..),
-            )?;
-            wanted.sort_unstable();
-            let start = values.len();
-            values.resize(start + wanted.len(), T::NAN.unwrap_or_default());
-            select(&mut pairs, 0..total, &wanted, &mut values[start..])?;
-        }
-        Ok((values, valid))
+    let found = draws.run(WeightedQuantiles {
+        probabilities: probabilities.into(),
+        weights: memory::collect(weights.of(draws)?.iter().map(units))?,
     })?;
-    let values = memory::collect(parts.iter().flat_map(|part| part.0.iter().copied()))?;
-    let valid = memory::collect(parts.into_iter().flat_map(|part| part.1))?;
-    Ok((transposed(&values, probabilities.len())?, valid))
+    if let Some(column) = found.iter().position(|it| it.valid > 0 && it.weightless) {
+        let problem = "every draw that is not NaN has weight 0";
+        return Err(draws.column_error(column, problem, "nothing is left to summarise"));
+    }
+    let mut values = memory::with_capacity(probabilities.len() * found.len())?;
+    for at in 0..probabilities.len() {
+        memory::extend(&mut values, found.iter().map(|column| column.values[at]))?;
+    }
+    Ok((values, memory::collect(found.iter().map(|it| it.valid))?))
+}
+
+#[derive(Deserialize, Serialize)]
+pub(crate) struct WeightedQuantiles<'a> {
+    probabilities: Cow<'a, [f64]>,
+    weights: Vec<u64>,
+}
+
+#[derive(Clone, Default, Deserialize, Serialize)]
+pub(crate) struct Column<T> {
+    values: Vec<T>,
+    valid: usize,
+    weightless: bool,
+}
+
+impl<T: Element> Pass<T> for WeightedQuantiles<'_> {
+    const NAME: &'static str = "weighted quantiles";
+    const WHOLE_COLUMNS: bool = true;
+    type Part = Vec<Column<T>>;
+    type Output = Column<T>;
+
+    fn cut(&self, place: Place<'_>) -> Result<Self> {
+        Ok(Self {
+            probabilities: self.probabilities.clone(),
+            weights: place.rows.pick(&self.weights, 1)?,
+        })
+    }
+
+    fn partial(&self, chunk: &Draws<'_, T>) -> Result<Self::Part> {
+        let work = 80 * chunk.size();
+        let size = (chunk.columns() / threads::tasks_for(work)).clamp(1, Matrix::<T>::LINE);
+        let strips = threads::pieces(0..chunk.columns(), size);
+        let parts = threads::map(strips, work, |scratch, strip| {
+            let mut pairs = memory::with_capacity(chunk.rows())?;
+            let lists = chunk.by_column().read(strip, scratch)?;
+            memory::try_collect(lists.into_iter().map(|list| {
+                let valid = list.iter().filter(|value| !value.is_missing()).count();
+                pairs.clear();
+                memory::extend(
+                    &mut pairs,
+                    list.into_iter().zip(self.weights.iter().copied()),
+                )?;
+                pairs.retain(|&(value, weight)| weight > 0 && !value.is_missing());
+                let total = weight_of(&pairs);
+                let ranks = self.probabilities.iter().map(|&p| weighted_rank(p, total));
+                let mut wanted = memory::collect(ranks.zip(0..))?;
+                wanted.sort_unstable();
+                let mut values = memory::filled(T::NAN.unwrap_or_default(), wanted.len())?;
+                select(&mut pairs, 0..total, &wanted, &mut values)?;
+                Ok(Column {
+                    values,
+                    valid,
+                    weightless: total == 0,
+                })
+            }))
+        })?;
+        memory::collect(parts.into_iter().flatten())
+    }
+
+    fn merge(&self, parts: Vec<Self::Part>) -> Result<Self::Part> {
+        only(parts)
+    }
 }
 
 fn weight_of<T>(pairs: &[(T, u64)]) -> u128 {

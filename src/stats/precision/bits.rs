@@ -6,14 +6,14 @@ use std::ops::Range;
 use super::geyer::{self, Mixing};
 use super::lagged::lagged_products;
 use super::word::{Sink, Word, compact};
-use crate::Result;
 use crate::kernels::compare::{WORD, first_bits};
 use crate::kernels::with_best_instructions;
 use crate::runtime::interrupt::checkpoint;
 use crate::runtime::memory;
 use crate::runtime::threads::pieces;
+use crate::{Chains, Result};
 
-type Chains = Vec<Range<usize>>;
+type Ranges = Vec<Range<usize>>;
 
 /// Past this lag, one Fourier transform is quicker than going on lag by lag.
 const DIRECT_LAGS: usize = 2048;
@@ -63,12 +63,12 @@ impl Bits {
         memory::require_room::<u64>(count.saturating_mul(2 * rows.div_ceil(WORD) + 16))
     }
 
-    /// The indicator without its NaN, and where each of `chains` chains lies in that.
+    /// The indicator without its NaN, and where each chain lies in that.
     #[inline(always)]
-    fn closed_up(&self, chains: usize) -> Result<(Cow<'_, [u64]>, Chains)> {
-        let chains = pieces(0..self.len, self.len / chains);
+    fn closed_up(&self, chains: Chains<'_>) -> Result<(Cow<'_, [u64]>, Ranges)> {
+        let chains = chains.ranges(self.len)?;
         if ones(&self.valid) == self.len as u64 {
-            return Ok((Cow::Borrowed(&self.within), memory::collect(chains)?));
+            return Ok((Cow::Borrowed(&self.within), chains));
         }
         let (mut words, mut end) = (memory::filled(0, self.within.len() + 1)?, 0);
         let close_up = |chain: Range<usize>| {
@@ -83,17 +83,17 @@ impl Bits {
             }
             start..end
         };
-        let chains = memory::collect(chains.map(close_up))?;
+        let chains = memory::collect(chains.into_iter().map(close_up))?;
         Ok((Cow::Owned(words), chains))
     }
 
-    /// The ESS and R-hat of the indicator, taken as `chains` chains.
-    pub fn mixing(&self, chains: usize) -> Result<Mixing> {
+    /// The ESS and R-hat of the indicator, taken as these chains.
+    pub fn mixing(&self, chains: Chains<'_>) -> Result<Mixing> {
         with_best_instructions!(self.split_and_mix(chains))
     }
 
     #[inline(always)]
-    fn split_and_mix(&self, chains: usize) -> Result<Mixing> {
+    fn split_and_mix(&self, chains: Chains<'_>) -> Result<Mixing> {
         let (words, chains) = self.closed_up(chains)?;
         let (starts, len) = geyer::halves(&chains)?;
         // A spare word after each half chain lets a shift read past its end.

@@ -9,10 +9,12 @@ pub(crate) mod series;
 pub(crate) mod trend;
 pub(crate) mod word;
 
+use std::ops::Range;
 use std::str::FromStr;
 
 use crate::error::{choose, ensure};
-use crate::{Draws, Element, Error, NanPolicy, Result, Weights};
+use crate::runtime::{memory, threads};
+use crate::{Error, NanPolicy, Outline, Result, Weights};
 
 /// What is assumed about the order of the draws.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,13 +41,45 @@ impl FromStr for Dependence {
     }
 }
 
+/// The Markov chains, which follow one another in the draws.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Chains<'a> {
+    /// This many of equal length.
+    Equal(usize),
+    /// One of each of these lengths.
+    Lengths(&'a [usize]),
+}
+
+impl Chains<'_> {
+    /// Where each chain lies among `rows` draws, which they have been checked to fit.
+    pub(crate) fn ranges(self, rows: usize) -> Result<Vec<Range<usize>>> {
+        let mut end = 0;
+        match self {
+            Self::Equal(count) => memory::collect(threads::pieces(0..rows, rows / count)),
+            Self::Lengths(lengths) => memory::collect(lengths.iter().map(|len| {
+                end += len;
+                end - len..end
+            })),
+        }
+    }
+
+    fn fit(self, rows: usize) -> bool {
+        match self {
+            Self::Equal(count) => rows.is_multiple_of(count),
+            Self::Lengths(lengths) => {
+                (lengths.iter()).try_fold(rows, |left, &len| left.checked_sub(len)) == Some(0)
+            }
+        }
+    }
+}
+
 /// How the draws were made.
 #[derive(Clone, Copy, Debug)]
 pub struct Sampling<'a> {
     /// What is assumed about their order.
     pub dependence: Dependence,
-    /// The number of chains of equal length, which follow one another in the draws.
-    pub chains: usize,
+    /// Their chains.
+    pub chains: Chains<'a>,
     /// Their importance weights, if any.
     pub weights: Option<&'a Weights>,
     /// What to do about NaN.
@@ -56,7 +90,7 @@ impl Default for Sampling<'_> {
     fn default() -> Self {
         Self {
             dependence: Dependence::Auto,
-            chains: 1,
+            chains: Chains::Equal(1),
             weights: None,
             nan_policy: NanPolicy::Raise,
         }
@@ -65,12 +99,12 @@ impl Default for Sampling<'_> {
 
 impl Sampling<'_> {
     /// Checks that this describes `draws`, and returns their weights.
-    pub(crate) fn check<T: Element>(&self, draws: &Draws<'_, T>) -> Result<Option<&[f64]>> {
+    pub(crate) fn check(&self, draws: &Outline) -> Result<Option<&[f64]>> {
         draws.require_values()?;
         let (rows, chains) = (draws.rows(), self.chains);
         ensure!(
-            rows.is_multiple_of(chains),
-            "{rows} draws do not make {chains} equal chains"
+            chains.fit(rows),
+            "{rows} draws do not make the chains {chains:?}"
         );
         self.weights.map(|weights| weights.of(draws)).transpose()
     }

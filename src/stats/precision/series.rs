@@ -11,7 +11,6 @@ use crate::kernels::compare::{WORD, has_missing};
 use crate::kernels::sums::{dot, sum};
 use crate::runtime::interrupt::checkpoint;
 use crate::runtime::memory;
-use crate::runtime::threads::pieces;
 
 /// Past this lag, one Fourier transform is quicker than going on lag by lag.
 const DIRECT_LAGS: usize = 256;
@@ -24,7 +23,7 @@ pub(crate) fn mean_probability(
     weights: Option<&[f64]>,
     sorted: impl FnOnce() -> Result<bool>,
 ) -> Result<(Estimate, usize)> {
-    let mut chains = memory::collect(pieces(0..values.len(), values.len() / sampling.chains))?;
+    let mut chains = sampling.chains.ranges(values.len())?;
     let mut kept_weights = None;
     if has_missing(&values) {
         let mut end = 0;

@@ -1,14 +1,14 @@
 //! Whether draws are sorted. Sorting destroys the order in which they were made, so what looks
 //! like dependence in them says nothing.
 
-use std::ops::Range;
+use serde::{Deserialize, Serialize};
 
 use crate::runtime::interrupt::checkpoint;
 use crate::runtime::memory::Scratch;
 use crate::runtime::threads::pieces;
 use crate::{Draws, Element, Result};
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
 pub(crate) struct Trend {
     /// The first and last values, if there are any.
     pub ends: Option<[f64; 2]>,
@@ -40,15 +40,6 @@ impl Trend {
             }
         }
         Ok(trend)
-    }
-
-    pub fn all_sorted<T: Element>(draws: &Draws<'_, T>, columns: Range<usize>) -> Result<bool> {
-        for column in columns {
-            if !Self::of(draws, column)?.is_sorted() {
-                return Ok(false);
-            }
-        }
-        Ok(true)
     }
 
     pub fn is_sorted(&self) -> bool {

@@ -1,10 +1,12 @@
 //! Draws as bits, 64 at a time.
 
+use serde::{Deserialize, Serialize};
+
 use crate::kernels::compare::{WORD, first_bits};
 
 /// Up to 64 consecutive draws, the first in the lowest bit.
 /// A draw in none of the three sets is NaN.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Deserialize, Serialize)]
 pub(crate) struct Word {
     pub below: u64,
     pub within: u64,

@@ -1,15 +1,17 @@
 //! Counting a stream of draws in constant memory.
 
-use super::indicator::Indicator;
 use crate::error::{Tuple, ensure};
 use crate::layout::PerAxis;
 use crate::runtime::memory;
+use crate::stats::indicator::Indicator;
+use crate::stats::nan::require_some;
 use crate::stats::precision::batches::{self, BATCHES, Batch, Batcher, batch_size};
 use crate::stats::precision::geyer::Mixing;
 use crate::stats::precision::screen::Screen;
 use crate::stats::precision::trend::Trend;
 use crate::stats::precision::word::Sink;
-use crate::{Dependence, Draws, Element, Estimate, NanPolicy, Probability, Result, Target};
+use crate::stats::sorted::trends;
+use crate::{Dependence, Element, Estimate, NanPolicy, Probability, Result, Source, Target};
 
 /// What is kept of the draws that were counted against one target.
 #[derive(Clone, Debug, Default)]
@@ -24,7 +26,7 @@ pub struct Counter {
 impl Counter {
     /// Counts one chunk, as [`crate::target_probability`] does.
     pub fn of<T: Element>(
-        draws: &Draws<'_, T>,
+        draws: &impl Source<T>,
         target: &Target<'_>,
         nan_policy: NanPolicy,
     ) -> Result<Self> {
@@ -35,16 +37,13 @@ impl Counter {
         let batches = draws.rows().div_ceil(size).min(BATCHES);
         memory::require_room::<Batch>(target.cells().saturating_mul(batches))?;
         let sink = |rows| Ok((Screen::default(), Batcher::new(size, rows)?));
-        let sinks = Indicator::new(target, draws.columns(), 1)?.read(draws, size, sink)?;
+        let sinks = draws.read(&Indicator::new(target, draws.columns(), 1)?, size, sink)?;
         nan_policy.permit(draws, sinks.iter().any(|sink| sink.0.counts.omitted > 0))?;
         // Only a single run can be sorted, so the values of other columns need no look.
-        let trend = |column: usize| match sinks[column].0.is_one_run() {
-            true => Trend::of(draws, column),
-            false => Ok(Trend::UNSORTED),
-        };
+        let one_run = (0..draws.columns()).filter(|&column| sinks[column].0.is_one_run());
         Ok(Self {
             shape: draws.kept_shape(),
-            trends: memory::try_collect((0..draws.columns()).map(trend))?,
+            trends: trends(draws, memory::collect(one_run)?)?,
             results: memory::collect(
                 sinks
                     .into_iter()
@@ -111,12 +110,7 @@ impl Counter {
             self.draws() > 0,
             "there are no draws: every chunk so far was empty"
         );
-        let empty = (self.results.iter()).position(|(screen, _)| screen.counts.n() == 0);
-        ensure!(
-            empty.is_none(),
-            "every draw is NaN or masked for result {}",
-            empty.unwrap_or(0)
-        );
+        require_some(self.results.iter().any(|(screen, _)| screen.counts.n() > 0))?;
         let results = self.results.iter().enumerate();
         memory::collect(results.map(|(result, (screen, batches))| {
             let shows = || {
@@ -128,7 +122,7 @@ impl Counter {
                 dependence => dependence == Dependence::Mcmc,
             };
             let mut probability = Probability::independent(screen);
-            if dependent {
+            if dependent && screen.counts.n() > 0 {
                 probability.estimate = with_batch_means(probability.estimate, screen, batches);
             }
             probability

@@ -1,16 +1,19 @@
 //! The share of draws inside a target, with its Monte Carlo error.
 
-use super::indicator::{Indicator, SHORT, screen_short};
-use super::target::Bounds;
 use crate::kernels::sums::masked_sums;
 use crate::runtime::interrupt::checkpoint;
 use crate::runtime::{memory, threads};
 use crate::stats::columns::quantile::selected;
+use crate::stats::indicator::target::Bounds;
+use crate::stats::indicator::{Indicator, SHORT, screen_short};
+use crate::stats::nan::{empty_columns, require_some};
 use crate::stats::precision::bits::Bits;
 use crate::stats::precision::geyer::Mixing;
 use crate::stats::precision::screen::Screen;
-use crate::stats::precision::trend::Trend;
-use crate::{Counts, Dependence, Draws, Element, Error, Estimate, Result, Sampling, Target};
+use crate::stats::sorted::trends;
+use crate::{
+    Chains, Counts, Dependence, Element, Error, Estimate, Result, Sampling, Source, Target,
+};
 
 /// Counts and an estimate, for one target.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,7 +34,8 @@ impl Probability {
 
     /// What [`target_probability`] gives by default for the first cell, but sooner, if the draws
     /// are few and have neither NaN nor dependence.
-    pub fn of_few<T: Element>(values: &[T], target: &Target<'_>) -> Option<Self> {
+    #[cfg_attr(not(any(test, feature = "python")), expect(dead_code))]
+    pub(crate) fn of_few<T: Element>(values: &[T], target: &Target<'_>) -> Option<Self> {
         let few = (1..=SHORT).contains(&values.len()) && target.cells() > 0;
         let screen = few.then(|| screen_short(values, &target.interval(0).bounds()))?;
         (screen.counts.omitted == 0 && !screen.shows_dependence())
@@ -42,7 +46,7 @@ impl Probability {
 /// The probability that a draw is inside each cell of `target`, which belongs to column
 /// `cell % draws.columns()`. So a column can have several targets, for one read.
 pub fn target_probability<T: Element>(
-    draws: &Draws<'_, T>,
+    draws: &impl Source<T>,
     target: &Target<'_>,
     sampling: &Sampling<'_>,
 ) -> Result<Vec<Probability>> {
@@ -50,46 +54,42 @@ pub fn target_probability<T: Element>(
 }
 
 /// As [`target_probability`], for being inside the target in each of `times` neighbouring columns
-/// at once.
+/// at once. Where NaN is omitted, a time that is NaN in every draw costs no curve.
 pub fn curve_probability<T: Element>(
-    draws: &Draws<'_, T>,
+    draws: &impl Source<T>,
     target: &Target<'_>,
     times: usize,
     sampling: &Sampling<'_>,
 ) -> Result<Vec<Probability>> {
     let weights = sampling.check(draws)?;
-    let indicator = Indicator::new(target, draws.columns(), times)?;
+    let mut indicator = Indicator::new(target, draws.columns(), times)?;
     let keep_bits = weights.is_some() || sampling.dependence == Dependence::Mcmc;
-    let (screens, bits) = if keep_bits {
-        let both = indicator.screens_and_bits(draws)?;
+    let read = |indicator: &Indicator<T>| -> Result<(Vec<Screen>, Vec<Bits>)> {
+        if !keep_bits {
+            return Ok((draws.screens(indicator)?, Vec::new()));
+        }
+        let both = draws.screens_and_bits(indicator)?;
         let screens = memory::collect(both.iter().map(|both| both.0))?;
-        (
+        Ok((
             screens,
             memory::collect(both.into_iter().map(|both| both.1))?,
-        )
-    } else {
-        (indicator.screens(draws)?, Vec::new())
+        ))
     };
+    let (mut screens, mut bits) = read(&indicator)?;
     let found = screens.iter().any(|screen| screen.counts.omitted > 0);
     sampling.nan_policy.permit(draws, found)?;
-    if let Some(result) = screens.iter().position(|screen| screen.counts.n() == 0) {
-        return Err(draws.all_missing_error(indicator.columns_of(result).start));
+    if times > 1 && screens.iter().any(|screen| screen.counts.n() == 0) {
+        indicator.ignored = empty_columns(draws)?;
+        for curve in indicator.ignored.chunks_mut(times) {
+            // A curve with no time at all is still missing.
+            curve[0] &= curve.contains(&false);
+        }
+        (screens, bits) = read(&indicator)?;
     }
+    require_some(screens.iter().any(|screen| screen.counts.n() > 0))?;
     let mut results = memory::collect(screens.iter().map(Probability::independent))?;
 
-    let mut dependent = Vec::new();
-    for (result, screen) in screens.iter().enumerate() {
-        checkpoint(100)?;
-        let is_dependent = match sampling.dependence {
-            Dependence::Auto if screen.shows_dependence() => {
-                !(screen.is_one_run() && Trend::all_sorted(draws, indicator.columns_of(result))?)
-            }
-            dependence => dependence == Dependence::Mcmc,
-        };
-        if is_dependent {
-            memory::push(&mut dependent, result)?;
-        }
-    }
+    let dependent = dependent_results(draws, &indicator, &screens, sampling.dependence)?;
     if !dependent.is_empty() {
         let mixings = match keep_bits {
             true => mixings(
@@ -123,9 +123,41 @@ pub fn curve_probability<T: Element>(
     Ok(results)
 }
 
+/// The results whose error must allow for dependence.
+fn dependent_results<T: Element>(
+    draws: &impl Source<T>,
+    indicator: &Indicator<T>,
+    screens: &[Screen],
+    dependence: Dependence,
+) -> Result<Vec<usize>> {
+    let mut results = Vec::new();
+    for (result, screen) in screens.iter().enumerate() {
+        checkpoint(100)?;
+        let is_dependent = match dependence {
+            Dependence::Auto => screen.shows_dependence(),
+            dependence => dependence == Dependence::Mcmc,
+        };
+        if is_dependent && screen.counts.n() > 0 {
+            memory::push(&mut results, result)?;
+        }
+    }
+    if dependence == Dependence::Auto && !results.is_empty() {
+        let may_be_sorted = |result: &usize| screens[*result].is_one_run();
+        let suspects = results.iter().copied().filter(may_be_sorted);
+        let trends = trends(draws, indicator.columns_of_all(suspects)?)?;
+        let sorted = |result| {
+            trends[indicator.columns_of(result)]
+                .iter()
+                .all(|it| it.is_sorted())
+        };
+        results.retain(|result| !(may_be_sorted(result) && sorted(*result)));
+    }
+    Ok(results)
+}
+
 fn mixings<'a>(
     bits: impl ExactSizeIterator<Item = &'a Bits> + Clone,
-    chains: usize,
+    chains: Chains<'_>,
 ) -> Result<Vec<Mixing>> {
     let work = bits.clone().map(|bits| 4 * bits.len).sum();
     threads::map(bits, work, |(): &mut (), bits| bits.mixing(chains))
@@ -133,21 +165,22 @@ fn mixings<'a>(
 
 /// The mixing of some results, from a second read of their columns alone.
 fn read_again<T: Element>(
-    draws: &Draws<'_, T>,
+    draws: &impl Source<T>,
     indicator: &Indicator<T>,
     results: &[usize],
-    chains: usize,
+    chains: Chains<'_>,
 ) -> Result<Vec<Mixing>> {
     let all = indicator.groups();
     let mut groups = memory::collect(results.iter().map(|result| result % all))?;
     groups.sort_unstable();
     groups.dedup();
     if 4 * groups.len() > all {
-        let bits = indicator.bits(draws)?;
+        let bits = draws.bits(indicator)?;
         return mixings(results.iter().map(|&result| &bits[result]), chains);
     }
-    let (indicator, draws) = indicator.subset(draws, &groups)?;
-    let bits = indicator.bits(&draws)?;
+    let columns = indicator.columns_of_all(groups.iter().copied())?;
+    let subset = indicator.subset(&columns, indicator.span)?;
+    let bits = draws.with_columns(columns).bits(&subset)?;
     let place =
         |result: usize| result / all * groups.len() + groups.partition_point(|&g| g < result % all);
     mixings(results.iter().map(|&result| &bits[place(result)]), chains)
@@ -156,16 +189,14 @@ fn read_again<T: Element>(
 /// A constant indicator shows nothing of how the chains mix. Its interval takes the ESS of being
 /// under the median instead, or over it where ties make that constant too.
 fn stand_in_for_constants<T: Element>(
-    draws: &Draws<'_, T>,
+    draws: &impl Source<T>,
     indicator: &Indicator<T>,
     results: &mut [Probability],
-    chains: usize,
+    chains: Chains<'_>,
 ) -> Result<()> {
     let constant =
         memory::collect((0..results.len()).filter(|&r| results[r].estimate.ess.is_nan()))?;
-    let mut columns = memory::collect(constant.iter().flat_map(|&r| indicator.columns_of(r)))?;
-    columns.sort_unstable();
-    columns.dedup();
+    let columns = indicator.columns_of_all(constant.iter().copied())?;
     if columns.is_empty() {
         return Ok(());
     }
@@ -178,7 +209,7 @@ fn stand_in_for_constants<T: Element>(
         .iter()
         .map(|&median| Bounds::between(median, T::HIGHEST));
     let halves = Indicator::from_bounds(memory::collect(under.chain(over))?, columns.len(), 1)?;
-    let found = mixings(halves.bits(&draws)?.iter(), chains)?;
+    let found = mixings(draws.bits(&halves)?.iter(), chains)?;
     for result in constant {
         let sizes = indicator.columns_of(result).map(|column| {
             let at = columns.partition_point(|&other| other < column);
@@ -198,7 +229,7 @@ fn stand_in_for_constants<T: Element>(
 fn weigh(result: &mut Probability, bits: &Bits, weights: &[f64]) -> Result<()> {
     let [inside, outside] = masked_sums(&bits.within, &bits.valid, weights);
     let total = inside.0 + outside.0;
-    if total == 0.0 {
+    if total == 0.0 && result.counts.n() > 0 {
         return Err(Error::Invalid(
             "every draw that is not NaN has weight 0".into(),
         ));

@@ -6,11 +6,23 @@ use crate::kernels::normal::{Intervals, probabilities};
 use crate::kernels::with_best_instructions;
 use crate::layout::{Matrix, transposed};
 use crate::runtime::{memory, threads};
-use crate::stats::columns::moments::infinite_error;
+use crate::stats::flaws::Flaw;
+use crate::stats::nan::require_some;
 use crate::stats::precision::series::mean_probability;
 use crate::stats::precision::trend::Trend;
 use crate::stats::probability::normal::WORK;
 use crate::{Closed, Draws, Element, Estimate, Numbers, Result, Sampling, Target, Weights};
+
+/// A probability that is a mean over draws.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Average {
+    /// The mean, with its error.
+    pub estimate: Estimate,
+    /// How many draws were used.
+    pub n: usize,
+    /// How many were NaN.
+    pub omitted: usize,
+}
 
 /// The variability that is left given a prediction `f`. Each SD has the shape of the predictions.
 #[derive(Clone, Debug)]
@@ -28,16 +40,16 @@ pub enum Residual<'a> {
 }
 
 /// Averages, for each of `passes` passes over each column, the series that `series` makes from
-/// that column and the same column of `beside`. Each result comes with its number of draws.
+/// that column and the same column of `beside`.
 fn expect<T: Element>(
     draws: &Draws<'_, T>,
     beside: &[&Draws<'_, f64>],
     (passes, cost): (usize, usize),
     sampling: &Sampling<'_>,
     series: impl Fn(usize, &[T], &[&[f64]]) -> Result<Vec<f64>> + Sync,
-) -> Result<Vec<(Estimate, usize)>> {
+) -> Result<Vec<Average>> {
     let weights = sampling.check(draws)?;
-    memory::require_room::<(Estimate, usize)>(passes.saturating_mul(3 * draws.columns()))?;
+    memory::require_room::<Average>(passes.saturating_mul(3 * draws.columns()))?;
     let work = (draws.size().saturating_mul(passes)).saturating_mul(cost);
     let size = (draws.columns() / threads::tasks_for(work)).clamp(1, Matrix::<T>::LINE);
     let strips = threads::pieces(0..draws.columns(), size);
@@ -54,31 +66,34 @@ fn expect<T: Element>(
             for pass in 0..passes {
                 let series = series(pass * draws.columns() + column, values, &beside)?;
                 let sorted = || Ok(Trend::of(draws, column)?.is_sorted());
-                let result = mean_probability(series, sampling, weights, sorted)?;
-                if result.1 == 0 {
-                    return Err(draws.all_missing_error(column));
-                }
+                let (estimate, n) = mean_probability(series, sampling, weights, sorted)?;
                 ensure!(
-                    !result.0.value.is_nan(),
+                    n == 0 || !estimate.value.is_nan(),
                     "every draw that is not NaN has weight 0"
                 );
+                let result = Average {
+                    estimate,
+                    n,
+                    omitted: draws.rows() - n,
+                };
                 results.push(result);
             }
         }
         Ok(results)
     })?;
-    transposed(&memory::concat(parts)?, passes)
+    let results = memory::concat(parts)?;
+    require_some(results.iter().any(|result| result.n > 0))?;
+    transposed(&results, passes)
 }
 
 /// The mean over draws of the exact probability of `target` given each draw of the prediction.
-/// Cells belong to columns as in [`crate::target_probability`]. Each result comes with its number
-/// of draws.
+/// Cells belong to columns as in [`crate::target_probability`].
 pub fn integrated_probability<T: Element>(
     predictions: &Draws<'_, T>,
     residual: &Residual<'_>,
     target: &Target<'_>,
     sampling: &Sampling<'_>,
-) -> Result<Vec<(Estimate, usize)>> {
+) -> Result<Vec<Average>> {
     let (log, sds) = match residual {
         Residual::Combined {
             additive,
@@ -137,15 +152,13 @@ pub fn integrated_probability<T: Element>(
                             continue;
                         }
                         if f.is_infinite() {
-                            return Err(infinite_error(predictions, "a prediction must be finite"));
+                            return Err(
+                                Flaw::Infinite.error(predictions, "a prediction must be finite")
+                            );
                         }
                         if log && f < 0.0 {
                             let advice = "log_sd needs predictions of at least 0";
-                            return Err(predictions.value_error(
-                                |f| f < T::default(),
-                                "negative",
-                                advice,
-                            ));
+                            return Err(Flaw::Negative.error(predictions, advice));
                         }
                         *result = if f.is_nan() {
                             f
@@ -172,14 +185,14 @@ fn combine(sds: &mut [f64], shares: &[f64], predictions: &[f64]) {
 }
 
 /// The probability that a draw reaches a threshold picked with the given `frequencies`: at or
-/// `above` it, or else at or under it. Each result comes with its number of draws.
+/// `above` it, or else at or under it.
 pub fn cumulative_response<T: Element>(
     draws: &Draws<'_, T>,
     thresholds: Numbers<'_>,
     frequencies: &[f64],
     above: bool,
     sampling: &Sampling<'_>,
-) -> Result<Vec<(Estimate, usize)>> {
+) -> Result<Vec<Average>> {
     let (lower, upper) = (above.then_some(thresholds), (!above).then_some(thresholds));
     let bounds = Target::new(lower, upper, Closed::BOTH, frequencies.len())?.bounds::<T>()?;
     Weights::new(frequencies)?;

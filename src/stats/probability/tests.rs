@@ -3,12 +3,13 @@
 use proptest::prelude::*;
 
 use crate::kernels::compare::has_missing;
+use crate::stats::source::Read;
 use crate::testing::{Case, any_shape, at_every_level, config, with_some_type};
 use crate::*;
 
 const OMIT: Sampling = Sampling {
     dependence: Dependence::Auto,
-    chains: 1,
+    chains: Chains::Equal(1),
     weights: None,
     nan_policy: NanPolicy::Omit,
 };
@@ -39,14 +40,21 @@ fn check_counts<T: Element>(case: &Case, limits: &[(i32, i32)], closed: Closed) 
     };
     let expected = |times: usize| {
         let curves = (0..cells).step_by(times).map(|first| {
-            let mut sides = [0; 4];
+            let has_values = |cell: &usize| (0..case.rows).any(|row| side(row, *cell) < 3);
+            let (mut sides, cells) = (
+                [0; 4],
+                Vec::from_iter((first..first + times).filter(has_values)),
+            );
             for row in 0..case.rows {
-                let ever = |wanted: &usize| (first..first + times).any(|i| side(row, i) == *wanted);
-                sides[[3, 0, 2].into_iter().find(ever).unwrap_or(1)] += 1;
+                let ever = |wanted: &usize| cells.iter().any(|&i| side(row, i) == *wanted);
+                sides[[3, 0, 2]
+                    .into_iter()
+                    .find(ever)
+                    .unwrap_or(if cells.is_empty() { 3 } else { 1 })] += 1;
             }
-            (sides[3] < case.rows).then_some(sides)
+            sides
         });
-        curves.collect::<Option<Vec<_>>>()
+        Some(Vec::from_iter(curves)).filter(|all| all.iter().any(|sides| sides[3] < case.rows))
     };
     let part = (2..=case.columns).find(|&times| case.columns.is_multiple_of(times));
     let expected = [1, part.unwrap_or(1), case.columns].map(|times| (times, expected(times)));

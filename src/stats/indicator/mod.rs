@@ -1,15 +1,16 @@
 //! Reads draws as one bit each: inside the target or not.
 
+pub(crate) mod target;
+
 use std::ops::Range;
 
-use super::target::Bounds;
+use self::target::Bounds;
 use crate::error::ensure;
 use crate::kernels::compare::{Side, WORD, compare_columns};
 use crate::kernels::tile::Tile;
 use crate::kernels::with_best_instructions;
 use crate::layout::{Patch, Scanner, Thresholds};
 use crate::runtime::{memory, threads};
-use crate::stats::precision::bits::Bits;
 use crate::stats::precision::screen::Screen;
 use crate::stats::precision::word::{Sink, Word, Words};
 use crate::{Draws, Element, Result, Target};
@@ -23,10 +24,12 @@ pub(crate) const SHORT: usize = 4096;
 /// The limits come in passes, each with one pair for each column. A result is for `span`
 /// neighbouring columns in one pass: a draw is within if it is so in all of them.
 pub(crate) struct Indicator<T> {
-    bounds: Vec<Bounds<T>>,
+    pub bounds: Vec<Bounds<T>>,
     thresholds: Thresholds<T>,
-    columns: usize,
-    span: usize,
+    pub columns: usize,
+    pub span: usize,
+    /// Whether each column is left out of its result, or nothing if none is.
+    pub ignored: Vec<bool>,
 }
 
 impl<T: Element> Indicator<T> {
@@ -46,7 +49,19 @@ impl<T: Element> Indicator<T> {
             bounds,
             columns,
             span,
+            ignored: Vec::new(),
         })
+    }
+
+    /// The indicator of not being NaN.
+    pub fn anywhere(columns: usize, span: usize) -> Result<Self> {
+        let all = memory::filled(Bounds::between(T::LOWEST, T::HIGHEST), columns)?;
+        Self::from_bounds(all, columns, span)
+    }
+
+    /// The number of results in all the passes.
+    pub fn results(&self) -> usize {
+        self.bounds.len() / self.span
     }
 
     /// The number of results in one pass.
@@ -60,17 +75,23 @@ impl<T: Element> Indicator<T> {
         first..first + self.span
     }
 
-    /// The indicator and draws of only these groups, which ascend.
-    pub fn subset<'a>(
-        &self,
-        draws: &Draws<'a, T>,
-        groups: &[usize],
-    ) -> Result<(Self, Draws<'a, T>)> {
-        let columns = memory::collect(groups.iter().flat_map(|&g| self.columns_of(g)))?;
+    /// The columns behind any of these results, ascending.
+    pub fn columns_of_all(&self, results: impl Iterator<Item = usize>) -> Result<Vec<usize>> {
+        let mut columns = memory::collect(results.flat_map(|result| self.columns_of(result)))?;
+        columns.sort_unstable();
+        columns.dedup();
+        Ok(columns)
+    }
+
+    /// The indicator of only these columns, which ascend, with `span` of them to a result.
+    pub fn subset(&self, columns: &[usize], span: usize) -> Result<Self> {
         let passes = self.bounds.chunks(self.columns);
         let bounds = passes.flat_map(|bounds| columns.iter().map(|&column| bounds[column]));
-        let subset = Self::from_bounds(memory::collect(bounds)?, columns.len(), self.span)?;
-        Ok((subset, draws.with_columns(columns)))
+        let ignored = columns.iter().filter_map(|&c| self.ignored.get(c).copied());
+        Ok(Self {
+            ignored: memory::collect(ignored)?,
+            ..Self::from_bounds(memory::collect(bounds)?, columns.len(), span)?
+        })
     }
 
     /// The words of one column of a patch, counted within it.
@@ -86,24 +107,7 @@ impl<T: Element> Indicator<T> {
         }
     }
 
-    pub fn screens(&self, draws: &Draws<'_, T>) -> Result<Vec<Screen>> {
-        self.read(draws, WORD, |_| Ok(Screen::default()))
-    }
-
-    pub fn bits(&self, draws: &Draws<'_, T>) -> Result<Vec<Bits>> {
-        Bits::require_room(self.bounds.len() / self.span, draws.rows())?;
-        self.read(draws, WORD, Bits::new)
-    }
-
-    pub fn screens_and_bits(&self, draws: &Draws<'_, T>) -> Result<Vec<(Screen, Bits)>> {
-        Bits::require_room(self.bounds.len() / self.span, draws.rows())?;
-        self.read(draws, WORD, |rows| {
-            Ok((Screen::default(), Bits::new(rows)?))
-        })
-    }
-
-    /// Passes the draws of each result through a sink, in one read. `sink` makes one for a number
-    /// of draws, and the draws are only ever cut at multiples of `unit`.
+    /// [`crate::stats::source::Read::read`] for draws in memory.
     pub fn read<K: Sink>(
         &self,
         draws: &Draws<'_, T>,
@@ -129,7 +133,7 @@ impl<T: Element> Indicator<T> {
                 block.lines.len()
             };
             let mut sinks: Vec<K> = sinks(passes * groups.len(), room)?;
-            if self.span == 1 {
+            if self.span == 1 && self.ignored.is_empty() {
                 scanner.scan(draws, &block, &self.thresholds, &mut |patch| {
                     let first = patch.pass * groups.len() + patch.columns.start - groups.start;
                     with_best_instructions!(self.feed(patch, &mut sinks[first..]));
@@ -222,8 +226,10 @@ impl<T: Element> Indicator<T> {
         let (mut group, mut place) = (first.0 / self.span, first.0 % self.span);
         for column in 0..patch.columns.len() {
             let curves = &mut curves[group * words + first.1 / WORD..];
-            for (curves, word) in curves.iter_mut().zip(self.words(patch, column).iter()) {
-                curves.intersect(word);
+            if self.ignored.get(patch.columns.start + column) != Some(&true) {
+                for (curves, word) in curves.iter_mut().zip(self.words(patch, column).iter()) {
+                    curves.intersect(word);
+                }
             }
             (group, place) = if place + 1 == self.span {
                 (group + 1, 0)

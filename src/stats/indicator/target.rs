@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::{choose, ensure};
 use crate::runtime::{memory, threads};
 use crate::{Element, Error, Number, Result};
@@ -114,7 +116,7 @@ pub(crate) struct Interval {
 }
 
 /// An [`Interval`] as the first and last value of a type that it holds.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Deserialize, Serialize)]
 pub(crate) struct Bounds<T> {
     /// Anything smaller is below. `None`: everything is.
     pub first: Option<T>,

@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::{choose, ensure};
 use crate::{Element, Error, Result, nearest_rank};
 
@@ -9,7 +11,7 @@ use crate::{Element, Error, Result, nearest_rank};
 ///
 /// All but `NearestRank` and `Median` go by NumPy's names and round as NumPy does. The first nine of
 /// those are types 1 to 9 of Hyndman and Fan (1996).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[expect(missing_docs, reason = "the names are the documentation")]
 pub enum Method {
     #[default]
@@ -99,6 +101,31 @@ impl Method {
             Self::Nearest => linear.round_ties_even(),
         };
         position.clamp(0.0, size - 1.0)
+    }
+}
+
+/// A place among sorted values, for any number of them.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+pub(crate) enum Rank {
+    /// The value at or just under a quantile.
+    Floor(Method, f64),
+    /// The value at or just over it.
+    Ceiling(Method, f64),
+    /// This many places up from the lowest.
+    FromBottom(usize),
+    /// This many places down from the highest.
+    FromTop(usize),
+}
+
+impl Rank {
+    /// The place among `n >= 1` values, counted from 0.
+    pub fn among(self, n: usize) -> usize {
+        match self {
+            Self::Floor(method, p) => method.position(p, n) as usize,
+            Self::Ceiling(method, p) => method.position(p, n).ceil() as usize,
+            Self::FromBottom(places) => places.min(n - 1),
+            Self::FromTop(places) => (n - 1).saturating_sub(places),
+        }
     }
 }
 

@@ -1,0 +1,45 @@
+//! The least and greatest value of each column, for a few rows.
+
+use serde::{Deserialize, Serialize};
+
+use crate::layout::{Block, Place};
+use crate::runtime::memory::{self, Scratch};
+use crate::stats::source::{Pass, merge_each};
+use crate::{Draws, Element, Result};
+
+#[derive(Deserialize, Serialize)]
+pub(crate) struct Envelope;
+
+#[inline]
+fn widen(ends: &mut [f64; 2], [low, high]: [f64; 2]) {
+    *ends = [ends[0].min(low), ends[1].max(high)];
+}
+
+impl<T: Element> Pass<T> for Envelope {
+    const NAME: &'static str = "envelope";
+    type Part = Vec<[f64; 2]>;
+    type Output = [f64; 2];
+
+    fn cut(&self, _: Place<'_>) -> Result<Self> {
+        Ok(Self)
+    }
+
+    fn partial(&self, chunk: &Draws<'_, T>) -> Result<Self::Part> {
+        let mut all = memory::filled([f64::INFINITY, f64::NEG_INFINITY], chunk.columns())?;
+        let block = Block {
+            lines: 0..chunk.rows(),
+            items: 0..chunk.columns(),
+        };
+        (chunk.by_row()).visit(&block, (1, 4096), &mut Scratch::default(), |at, tile| {
+            for (ends, value) in all[at.items].iter_mut().zip(tile.line(0)) {
+                widen(ends, [value.to_f64(); 2]);
+            }
+            Ok(())
+        })?;
+        Ok(all)
+    }
+
+    fn merge(&self, parts: Vec<Self::Part>) -> Result<Self::Part> {
+        Ok(merge_each(parts, widen))
+    }
+}
