@@ -37,7 +37,7 @@ BAD_ARGUMENTS = {
         lambda: db.pointwise_band(CURVES, 0),
         lambda: db.simultaneous_band(CURVES, [0.5, np.nan]),
         lambda: db.quantile(CURVES, 95),
-        lambda: db.target_probability(CURVES).interval(95),
+        lambda: db.target_probability(CURVES, 1).interval(95),
     ],
     "no .*level was given": [
         lambda: db.pointwise_band(CURVES, []),
@@ -57,7 +57,7 @@ BAD_ARGUMENTS = {
         lambda: BAND.coverage(CURVES.T),
     ],
     "must be .*, not .(open|skip|mode|jackknife|propagate).": [
-        lambda: db.target_probability(CURVES, closed="open"),
+        lambda: db.target_probability(CURVES, 1, closed="open"),
         lambda: db.TargetCounter(nan_policy="skip"),
         lambda: db.pointwise_band(CURVES, nan_policy="propagate"),
         lambda: db.quantile(CURVES, 0.5, method="mode"),
@@ -83,8 +83,9 @@ BAD_ARGUMENTS = {
     "overflows": [lambda: db.max_deviation([1e308], -1e308, 1)],
     "one draw has no spread": [lambda: db.simultaneous_band(CURVES[:1])],
     "every (draw is|curve has a) NaN": [
-        lambda: db.pointwise_band(changed((..., 2), np.nan), nan_policy="omit"),
-        lambda: db.simultaneous_band(changed((..., 2), np.nan), nan_policy="omit"),
+        lambda: db.pointwise_band(changed(..., np.nan), nan_policy="omit"),
+        lambda: db.simultaneous_band(changed(..., np.nan), nan_policy="omit"),
+        lambda: db.simultaneous_band(np.where(np.eye(4), np.nan, 1), nan_policy="omit"),
     ],
     "no draws": [lambda: db.TargetCounter().result()],
     "must sum to 1, not 0.9": [
@@ -137,7 +138,7 @@ def test_too_few_draws_for_the_tail_warn(make, needed):
 
 
 OPTIONS = {
-    db.target_probability: "closed dependence nan_policy chain_axis weights lower upper",
+    partial(db.target_probability, lower=1): "closed dependence nan_policy chain_axis weights lower upper",
     db.TargetCounter: "closed dependence nan_policy",
     db.pointwise_band: "level center method side source label nan_policy weights times",
     db.simultaneous_band: "level center scale method side nan_policy",

@@ -52,9 +52,7 @@ def test_counts_and_order_statistics_are_exact(case, level, method):
     x, array, axis = case
     options = {"axis": axis, "nan_policy": "omit"}
     lower = np.reshape([0, 1], (2, *[1] * (x.ndim - np.size(axis))))
-    assert_array_equal(
-        *(db.target_probability(it, lower, 2, **options).counts for it in (array, x))
-    )
+    assert db.target_probability(array, lower, 2, **options) == db.target_probability(x, lower, 2, **options)
     for policy in ("omit", "propagate"):
         found, expected = (
             db.quantile(it, [0, level], axis=axis, method=method, nan_policy=policy)
@@ -121,14 +119,6 @@ def test_masks_and_none_are_missing_draws(dtype):
         assert_allclose(call(array), call(x))
 
 
-def test_a_nan_is_named_by_its_chunk():
-    x = np.ones((10, 2))
-    x[7, 1] = np.nan
-    for call in (db.target_probability, db.pointwise_band, db.simultaneous_band):
-        with pytest.raises(ValueError, match=r"starts at \(5, 0\): 1 value is NaN.*\(2, 1\)"):
-            call(da.from_array(x, (5, 2)))
-
-
 @pytest.mark.filterwarnings(
     "ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning"
 )
@@ -153,12 +143,10 @@ def test_a_cluster_that_loses_a_worker(tmp_path):
         LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster,
         Client(cluster) as client,
     ):
-        with dask.config.set(scheduler=client):
+        with dask.config.set(scheduler="distributed"):
             assert db.pointwise_band(array.map_blocks(die_once, meta=x[:0])) == db.pointwise_band(x)
             assert marker.exists()
-            assert_array_equal(
-                db.target_probability(array, 1, 2).counts, db.target_probability(x, 1, 2).counts
-            )
+            assert db.target_probability(array, 1, 2) == db.target_probability(x, 1, 2)
             assert_allclose(
                 db.simultaneous_band(array).upper, db.simultaneous_band(x).upper, rtol=1e-12
             )

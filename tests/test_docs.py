@@ -20,7 +20,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def test_docstrings():
-    results = [doctest.testmod(importlib.import_module(name)) for name in MODULES]
+    results = [doctest.testmod(importlib.import_module(name)) for name in ["drawband", *MODULES]]
     assert sum(result.failed for result in results) == 0
     assert sum(result.attempted for result in results) > 60
 

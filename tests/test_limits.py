@@ -15,8 +15,8 @@ def test_more_draws_than_32_bits_can_count():
     draws = np.broadcast_to(np.arange(4096, dtype=np.float32), (rows, 4096))
     found = db.target_probability(draws, 1, axis=(0, 1), dependence="independent")
     assert (found.n, found.below, found.within) == (4096 * rows, rows, 4095 * rows)
-    counter = db.TargetCounter(axis=(0, 1), dependence="independent").update(draws)
-    twice = db.TargetCounter(dependence="independent").merge(counter).merge(counter)
+    counter = db.TargetCounter(0, axis=(0, 1), dependence="independent").update(draws)
+    twice = db.TargetCounter(0, dependence="independent").merge(counter).merge(counter)
     assert twice.result().within == 2 * 4096 * rows
 
 

@@ -15,6 +15,10 @@ import drawband as db
 every_call = pytest.mark.parametrize("name", CALLS)
 
 
+def figures(found):
+    return [found.estimate, found.se, found.ess, found.rhat, found.trials, found.dependent]
+
+
 def with_nan():
     curves = CURVES.copy()
     curves[7:10, 2] = np.nan
@@ -194,12 +198,12 @@ def test_a_change_of_units_scales_bands_and_leaves_the_rest(rng, unit):
     ]:
         assert_allclose(call(y) / unit, call(x), atol=10 * near["rtol"])
     for call in [
-        lambda x, u: db.target_probability(x, u, 2 * u).estimates,
-        lambda x, u: db.curve_probability(x, u / 2, dependence="mcmc").estimates,
-        lambda x, u: db.cumulative_response(x, [u, 2 * u], [1, 2]).estimates,
-        lambda x, u: db.integrated_probability(x, u, 2 * u, additive_sd=u / 2).estimates,
-        lambda x, u: db.integrated_probability(x, u, 2 * u, proportional_sd=0.25).estimates,
-        lambda x, u: db.integrated_probability(x, u, 2 * u, log_sd=0.25).estimates,
+        lambda x, u: figures(db.target_probability(x, u, 2 * u)),
+        lambda x, u: figures(db.curve_probability(x, u / 2, dependence="mcmc")),
+        lambda x, u: figures(db.cumulative_response(x, [u, 2 * u], [1, 2])),
+        lambda x, u: figures(db.integrated_probability(x, u, 2 * u, additive_sd=u / 2)),
+        lambda x, u: figures(db.integrated_probability(x, u, 2 * u, proportional_sd=0.25)),
+        lambda x, u: figures(db.integrated_probability(x, u, 2 * u, log_sd=0.25)),
         lambda x, u: db.exposure.time_above(x, range(5), u, method="log_down"),
         lambda x, u: db.exact_probability(db.Normal(x, sd=u), u, 2 * u),
         lambda x, u: list(db.check_band(x).measures.values()),
@@ -241,7 +245,7 @@ def test_a_large_offset_costs_a_tiny_spread_nothing(rng):
     assert_array_equal(db.quantile_se(x + 2**40, 0.1), db.quantile_se(x, 0.1))
     found = db.integrated_probability(x + 2**40, 2**40, 2**40 + 1, additive_sd=0.5)
     assert_array_equal(
-        found.estimates, db.integrated_probability(x, 0, 1, additive_sd=0.5).estimates
+        figures(found), figures(db.integrated_probability(x, 0, 1, additive_sd=0.5))
     )
 
 

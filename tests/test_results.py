@@ -67,7 +67,7 @@ def test_pickles_of_format_1_open_whole():
 
 
 def test_every_class_that_pickles_has_a_stored_sample():
-    stored, bases = (STORED / "format-1.pickle").read_bytes(), {"Record", "Distribution"}
+    stored, bases = (STORED / "format-1.pickle").read_bytes(), {"Record", "Distribution", "Answer", "Result", "Named"}
     assert {name for name in db._stored._CLASSES if name.encode() not in stored} == bases
 
 

@@ -2,43 +2,24 @@
 
 import importlib
 
-from . import (
-    _bands,
-    _checks,
-    _config,
-    _core,
-    _counting,
-    _expected,
-    _population,
-    _quantile,
-    compat,
-    exposure,
-)
-from ._accumulator import BandAccumulator
-from ._adapters import adapted
-from ._adapters._frames import from_long
-from ._band import Band
+from . import _config, _core, compat, exposure
+from ._backends.tables import from_long
 from ._config import get_num_threads, set_num_threads, show_config
-from ._counter import TargetCounter
-from ._distributions import Discrete, LogNormal, Normal, normal_predictive
-from ._exact import Mixture, exact_probability
-from ._findings import BandCheck, Finding
-from ._probability import ProbabilityEstimate, TargetProbability
-from ._simulate import simulate_until
+from ._results.band import Band
+from ._results.check import BandCheck, Finding
+from ._results.probability import ProbabilityEstimate, TargetProbability
+from ._statistics.accumulator import BandAccumulator
+from ._statistics.bands import pointwise_band, simultaneous_band
+from ._statistics.checks import check_band
+from ._statistics.counter import TargetCounter
+from ._statistics.counts import curve_probability, target_probability
+from ._statistics.distributions import Discrete, LogNormal, Normal, normal_predictive
+from ._statistics.exact import Mixture, exact_probability
+from ._statistics.expected import cumulative_response, integrated_probability
+from ._statistics.population import population_curves, prediction_band
+from ._statistics.quantiles import max_deviation, quantile, quantile_se
+from ._statistics.simulate import simulate_until
 from ._warnings import FewDrawsWarning, MixingWarning
-
-target_probability = _counting.with_shortcut(adapted(_counting.target_probability))
-curve_probability = adapted(_counting.curve_probability)
-integrated_probability = adapted(_expected.integrated_probability)
-cumulative_response = adapted(_expected.cumulative_response)
-quantile = adapted(_quantile.quantile)
-quantile_se = adapted(_quantile.quantile_se)
-max_deviation = adapted(_quantile.max_deviation)
-pointwise_band = adapted(_bands.pointwise_band)
-simultaneous_band = adapted(_bands.simultaneous_band)
-population_curves = adapted(_population.population_curves)
-prediction_band = adapted(_population.prediction_band)
-check_band = adapted(_checks.check_band)
 
 __version__: str = _core.VERSION
 

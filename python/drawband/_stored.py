@@ -6,6 +6,7 @@ classes are free to move.
 
 from __future__ import annotations
 
+import inspect
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -16,10 +17,11 @@ _CLASSES: dict[str, type[Stored]] = {}
 class Stored:
     """Pickles as its class name, a format version and a dictionary of plain values."""
 
-    _FORMAT: ClassVar[int] = 1
+    _FORMAT: ClassVar[int] = 2
 
     def __init_subclass__(cls) -> None:
-        if cls.__module__.startswith("drawband."):
+        super().__init_subclass__()
+        if cls.__module__.startswith("drawband.") and not cls.__name__.startswith("_"):
             _CLASSES[cls.__name__] = cls
 
     def _state(self) -> dict[str, Any]:
@@ -43,7 +45,17 @@ def restore(name: str, version: int, state: dict[str, Any]) -> Stored:
 
 
 class Record(Stored):
-    """An immutable object whose annotated fields are its whole state."""
+    """An immutable object whose annotated fields are its whole state.
+
+    A field with a value in the class may be left out, which is also how a new one is migrated.
+    """
+
+    _FIELDS: ClassVar[tuple[str, ...]] = ()
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        own = [name for name in inspect.get_annotations(cls) if not name.startswith("_")]
+        cls._FIELDS = tuple(dict.fromkeys([*cls._FIELDS, *own]))
 
     @classmethod
     def _make(cls, **fields: Any) -> Self:
@@ -56,8 +68,15 @@ class Record(Stored):
         object.__setattr__(record, "__dict__", fields)
         return record
 
+    def _with(self, **changes: Any) -> Self:
+        return self._of(vars(self) | changes)
+
+    def _raw(self, name: str) -> Any:
+        """A field as it is stored."""
+        return getattr(self, name)
+
     def _state(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
+        return {name: self._raw(name) for name in self._FIELDS}
 
     @classmethod
     def _from_state(cls, state: dict[str, Any], version: int) -> Self:
@@ -91,7 +110,7 @@ def same(a: Any, b: Any) -> bool:
     if isinstance(a, tuple) and isinstance(b, tuple):
         return len(a) == len(b) and all(map(same, a, b))
     if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
-        return np.array_equal(a, b, equal_nan=a.dtype.kind == b.dtype.kind == "f")
+        return np.array_equal(a, b, equal_nan=a.dtype.kind == b.dtype.kind in "fmM")
     if isinstance(a, np.ndarray) or isinstance(b, np.ndarray):
         return False
     return bool(a == b or (a != a and b != b))

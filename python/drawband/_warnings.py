@@ -6,8 +6,10 @@ import sys
 import warnings
 from collections.abc import Iterator
 from types import FrameType
+from typing import TypeAlias
 
-_QUIET = contextvars.ContextVar("quiet", default=False)
+Caution: TypeAlias = tuple[str, type[UserWarning]]
+_HELD: contextvars.ContextVar[list[Caution] | None] = contextvars.ContextVar("held", default=None)
 
 
 class FewDrawsWarning(UserWarning):
@@ -19,18 +21,20 @@ class MixingWarning(UserWarning):
 
 
 @contextlib.contextmanager
-def quiet() -> Iterator[None]:
-    """Silences `warn` in this thread alone, for steps whose faults are reported another way."""
-    token = _QUIET.set(True)
+def held() -> Iterator[list[Caution]]:
+    """Collects what this thread would `warn` of, to be given later or not at all."""
+    cautions: list[Caution] = []
+    token = _HELD.set(cautions)
     try:
-        yield
+        yield cautions
     finally:
-        _QUIET.reset(token)
+        _HELD.reset(token)
 
 
 def warn(message: str, category: type[UserWarning]) -> None:
     """Warns at the line that called into drawband."""
-    if _QUIET.get():
+    if (cautions := _HELD.get()) is not None:
+        cautions.append((message, category))
         return
     frame: FrameType | None = sys._getframe()
     level = 1

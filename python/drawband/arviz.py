@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from . import compat
-from ._counting import target_probability
 from ._extras import require
-from ._warnings import quiet
+from ._statistics.counts import target_probability
+from ._warnings import held
 
 __all__ = ["backend"]
 
@@ -54,7 +54,7 @@ class _ArrayStats(_Array):  # type: ignore[misc]
             axes = (chain_axis, draw_axis)
             cuts = np.array([compat.quantile(ary, p, axis=axes) for p in wanted])
             if np.isfinite(cuts).all():
-                with quiet():
+                with held():
                     found = target_probability(
                         ary, upper=cuts, chain_axis=chain_axis, axis=draw_axis
                     )

@@ -19,8 +19,8 @@ from typing import TYPE_CHECKING, Any, Protocol, get_args
 import numpy as np
 
 from . import _core
-from ._draws import normal_axes
-from ._input import as_real, widened
+from ._inputs.convert import as_real, widened
+from ._inputs.draws import normal_axes
 from ._types import Array, QuantileMethod
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ __all__ = ["median", "nanmedian", "nanpercentile", "nanquantile", "percentile", 
 
 _METHODS = frozenset(get_args(QuantileMethod)) - {"nearest_rank"}
 _SELECTING = frozenset(("inverted_cdf", "closest_observation", "lower", "higher", "nearest"))
+_DEFAULTS = {"overwrite_input": False, "keepdims": False}
 _READ = frozenset("fdbhilqBHILQ")
 
 
@@ -84,9 +85,15 @@ def _quantile_function(name: str) -> _Quantile:
             if weights is None and type(method) is str and method in _METHODS:
                 found = _quantiles(a, q, whole, axis, out, method, keepdims, own.startswith("nan"))
             if found is None:
-                return getattr(np, own)(
-                    a, q, axis, out, overwrite_input, method, keepdims, weights=weights
-                )
+                given = {
+                    "axis": axis,
+                    "out": out,
+                    "overwrite_input": overwrite_input,
+                    "method": method,
+                    "keepdims": keepdims,
+                    "weights": weights,
+                }
+                return _in_numpy(own, a, q, **given)
             return found
 
         return (
@@ -107,11 +114,11 @@ def _median_function(name: str) -> _Median:
     ) -> Any:
         def call(own: str, a: Any, out: Any) -> Any:
             found = _quantiles(a, 0.5, 1, axis, out, None, keepdims, own.startswith("nan"))
-            return (
-                getattr(np, own)(a, axis, out, overwrite_input, keepdims)
-                if found is None
-                else found
-            )
+            if found is None:
+                return _in_numpy(
+                    own, a, axis=axis, out=out, overwrite_input=overwrite_input, keepdims=keepdims
+                )
+            return found
 
         return (
             _unmasked(call, name, a, axis, out, keepdims) if _is_masked(a) else call(name, a, out)
@@ -119,6 +126,14 @@ def _median_function(name: str) -> _Median:
 
     named: _Median = _named(function, name)
     return named
+
+
+def _in_numpy(name: str, *arguments: Any, **options: Any) -> Any:
+    """Only what the caller set is passed on, since NumPy may hand it to a library's own version."""
+    given = {key: it for key, it in options.items() if it is not _DEFAULTS.get(key)}
+    if type(method := given.get("method")) is str and method == "linear":
+        del given["method"]
+    return getattr(np, name)(*arguments, **given)
 
 
 def _is_masked(a: Any) -> bool:

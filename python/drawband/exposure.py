@@ -7,8 +7,9 @@ These arguments are shared:
 - `method`: "linear" joins points by straight lines. "log_down" joins them by exponential decay
   where the curve falls and stays positive.
 - `nan_policy`: whether NaN inside the window is an error, or gives NaN for that curve.
-- `dim`: for a DataArray, the time dimension: by default "time", or else the last. Its coordinate
-  is the default for `times`.
+- `dim`: for a DataArray, the time dimension, if it is neither named "time" nor the only one that
+  holds neither draws nor subjects. Its coordinate is the default for `times`; durations are read
+  as hours.
 
 A `threshold` broadcasts against the result, so ``mics[:, None, None]`` with curves of draws x
 regimens x times gives MICs x draws x regimens from one read.
@@ -16,16 +17,20 @@ regimens x times gives MICs x draws x regimens from one read.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal, TypeAlias
+import math
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 
 from . import _core
-from ._adapters import adapted
-from ._draws import Draws
-from ._input import as_floats, as_number, require_option
-from ._target import Grid, Target
-from ._types import Value
+from ._inputs.arguments import as_number, require_option, shaped
+from ._inputs.convert import as_floats
+from ._inputs.dimensions import Dims
+from ._inputs.draws import Draws
+from ._inputs.roles import Limit, Moment, NewAxis, Times
+from ._inputs.target import Grid, Target
+from ._statistics.declare import statistic
+from ._statistics.signatures import Exposures
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -34,9 +39,10 @@ __all__ = ["at", "auc", "cmax", "cmin", "first_crossing", "time_above"]
 
 _Method: TypeAlias = Literal["linear", "log_down"]
 _NanPolicy: TypeAlias = Literal["raise", "propagate"]
+_WINDOW = {"times": Times(), "start": Moment(), "end": Moment()}
 
 
-@adapted
+@statistic(Exposures, reduces=Dims.TIME, roles=_WINDOW)
 def auc(
     curves: ArrayLike,
     times: ArrayLike | None = None,
@@ -46,7 +52,7 @@ def auc(
     method: _Method = "linear",
     nan_policy: _NanPolicy = "raise",
     dim: str | None = None,
-) -> Value:
+) -> Any:
     """The area under each curve.
 
     >>> from drawband import exposure
@@ -56,7 +62,7 @@ def auc(
     return _measure("area", curves, times, (start, end), method, nan_policy)
 
 
-@adapted
+@statistic(Exposures, reduces=Dims.TIME, roles=_WINDOW, in_units=True)
 def cmax(
     curves: ArrayLike,
     times: ArrayLike | None = None,
@@ -66,7 +72,7 @@ def cmax(
     method: _Method = "linear",
     nan_policy: _NanPolicy = "raise",
     dim: str | None = None,
-) -> Value:
+) -> Any:
     """The peak of each curve.
 
     >>> from drawband import exposure
@@ -76,7 +82,7 @@ def cmax(
     return _measure("peak", curves, times, (start, end), method, nan_policy)
 
 
-@adapted
+@statistic(Exposures, reduces=Dims.TIME, roles=_WINDOW, in_units=True)
 def cmin(
     curves: ArrayLike,
     times: ArrayLike | None = None,
@@ -86,7 +92,7 @@ def cmin(
     method: _Method = "linear",
     nan_policy: _NanPolicy = "raise",
     dim: str | None = None,
-) -> Value:
+) -> Any:
     """The trough of each curve.
 
     >>> from drawband import exposure
@@ -96,7 +102,7 @@ def cmin(
     return _measure("trough", curves, times, (start, end), method, nan_policy)
 
 
-@adapted
+@statistic(Exposures, reduces=Dims.TIME, roles={"times": Times(), "time": NewAxis()}, in_units=True)
 def at(
     curves: ArrayLike,
     times: ArrayLike | None = None,
@@ -105,7 +111,7 @@ def at(
     method: _Method = "linear",
     nan_policy: _NanPolicy = "raise",
     dim: str | None = None,
-) -> Value:
+) -> Any:
     """The value of each curve at `time`. Several times take the place of the time axis.
 
     >>> from drawband import exposure
@@ -119,7 +125,7 @@ def at(
     return np.stack(values, axis=-1) if wanted.ndim else values[0]
 
 
-@adapted
+@statistic(Exposures, reduces=Dims.TIME, roles=_WINDOW | {"threshold": Limit()})
 def time_above(
     curves: ArrayLike,
     times: ArrayLike | None = None,
@@ -131,7 +137,7 @@ def time_above(
     method: _Method = "linear",
     nan_policy: _NanPolicy = "raise",
     dim: str | None = None,
-) -> Value:
+) -> Any:
     """The time that each curve spends over `threshold`, or its `fraction` of the window.
 
     >>> from drawband import exposure
@@ -152,7 +158,7 @@ def time_above(
     return time / whole
 
 
-@adapted
+@statistic(Exposures, reduces=Dims.TIME, roles=_WINDOW | {"threshold": Limit()})
 def first_crossing(
     curves: ArrayLike,
     times: ArrayLike | None = None,
@@ -164,7 +170,7 @@ def first_crossing(
     method: _Method = "linear",
     nan_policy: _NanPolicy = "raise",
     dim: str | None = None,
-) -> Value:
+) -> Any:
     """The first time that each curve crosses `threshold`, or infinity if it never does.
 
     "up" is the first time at or over the threshold, which may be the start. "down" is the first
@@ -188,7 +194,7 @@ def _measure(
     method: _Method,
     nan_policy: _NanPolicy,
     threshold: ArrayLike | None = 0.0,
-) -> Value:
+) -> Any:
     if times is None:
         raise TypeError("pass times, the time of each point along the last axis of the curves")
     points, grid_times = Draws(curves, -1, "curves"), as_floats(times, "times")
@@ -199,11 +205,13 @@ def _measure(
         )
     target = Target.at_least(threshold, "threshold")
     grid = Grid(points.shape, target.shape)
-    levels, _, _, cells = target.cells(grid.shape, points.dtype, grid.order)
+    levels, cells = (
+        target.laid_out(grid.shape, points.dtype, grid.order).lower,
+        math.prod(grid.shape),
+    )
     start, end = window
     start = None if start is None else as_number(start, "start")
     end = None if end is None else as_number(end, "end")
     (axis,), span = points.axes, (grid_times, start, end, method)
-    return grid.values(
-        _core.exposure(points.values, axis, span, measure, (levels, cells), nan_policy)
-    )
+    found = _core.exposure(points.values, axis, span, measure, (levels, cells), nan_policy)
+    return grid.arranged(shaped(found, grid.core_shape))

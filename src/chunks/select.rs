@@ -23,7 +23,7 @@ use crate::{Draws, Element, Method, Result};
 const GUESS_SDS: f64 = 6.0;
 const GUESS_DRAWS: f64 = 20.0;
 /// The share of the draws past which sending whole columns costs about the same as brackets.
-const MOST_KEPT: f64 = 0.25;
+const MOST_KEPT: f64 = 1.0 / 3.0;
 
 /// The order statistics of one column, and how many of its values are not NaN.
 #[derive(Clone, Default, Deserialize, Serialize)]

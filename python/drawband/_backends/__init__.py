@@ -1,0 +1,1 @@
+"""Runs a declared statistic on other containers. Nothing here knows a statistic by name."""

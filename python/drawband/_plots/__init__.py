@@ -1,0 +1,1 @@
+"""Pictures, drawn from plain arrays and names. Users' text is never read as markup."""

@@ -1,0 +1,1 @@
+"""What users get back: immutable records that index, print, tabulate and pickle."""

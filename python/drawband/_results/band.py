@@ -1,0 +1,336 @@
+"""A band around a curve, and the questions it answers."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Generic, Literal, Self
+
+import numpy as np
+
+from .. import _core
+from .._inputs.align import Space
+from .._inputs.arguments import shaped
+from .._inputs.cells import draws_of_cells
+from .._inputs.draws import Draws
+from .._inputs.labels import Labels
+from .._inputs.target import Target, spread
+from .._plots.bands import Curve, Layer, Picture, plot_band, plot_width
+from .._stored import plain
+from .._types import Array, Axis, NanPolicy, Shape, Side, Source
+from .._warnings import FewDrawsWarning, warn
+from .frames import Backend, to_frame
+from .report import Report, count, percent
+from .result import Count, Field, Result, Value
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from numpy.typing import ArrayLike
+
+_MEANINGS = {
+    "bootstrap": ("confidence band", "bootstrap"),
+    "posterior": ("credible band", "posterior"),
+    "predictive": ("predictive band", "predicted"),
+    None: ("band", "drawn"),
+}
+
+
+class Band(Result, Generic[Value]):
+    """Lower and upper limits around a curve.
+
+    With several levels, whatever depends on the level has a leading level axis.
+    """
+
+    _SHAPED_LIKE = "lower"
+
+    kind: Literal["pointwise", "simultaneous", "prediction"]
+    """What the band holds: each time alone, whole curves, or individuals."""
+    method: str
+    side: Side
+    log: bool = False
+    level: Field[float | Array] = Field(labelled=False)
+    lower: Field[Value] = Field(in_units=True)
+    """The lower limits. They are NaN at a time at which every draw was omitted."""
+    upper: Field[Value] = Field(in_units=True)
+    """The upper limits."""
+    center: Field[Value | None] = Field(None, in_units=True)
+    """The reference curve. A pointwise band has None unless one was asked for."""
+    n: Count[int | Value] = Count()
+    """The number of draws used. A pointwise band that omits NaN has one for each time."""
+    n_omitted: Count[int | Value] = Count()
+    times: Field[Array | None] = Field(None, labelled=False)
+    """The time of each value along the last axis, in hours if they were durations."""
+    source: Source | None = None
+    label: str | None = None
+    ranks: Field[tuple[float | Array | None, float | Array | None] | None] = Field(
+        None, labelled=False
+    )
+    """Pointwise and "rank": where the limits are among the sorted draws, counted from 1."""
+    critical_value: Field[float | Array | None] = Field(None, labelled=False)
+    """Simultaneous: the multiple of the scale on each side of the center."""
+    max_deviations: Array | None = None
+    """Simultaneous: the largest scaled deviation of each curve that was used."""
+    scale: Field[Value | None] = Field(None)
+    """Simultaneous: the scale, which is 0 where every draw equals the center."""
+
+    @property
+    def shape(self) -> Shape:
+        """The shape of one curve."""
+        return self._shape[np.ndim(self.level) :]
+
+    @property
+    def time_unit(self) -> str | None:
+        """ "h" if the times were given as durations, and otherwise None."""
+        return None if self.labels is None else self.labels.time_unit
+
+    @property
+    def title(self) -> str:
+        """The level, kind and subject of the band in a few words."""
+        subject = f" for {self.label}" if self.label else ""
+        noun = "band" if self.kind == "prediction" else _MEANINGS[self.source][0]
+        return f"{self._name(self._percents())} {noun}{subject}"
+
+    @property
+    def interpretation(self) -> str:
+        """What the band does and does not say."""
+        share, origin = self._percents(), _MEANINGS[self.source][1]
+        part = {"both": "central", "lower": "highest", "upper": "lowest"}[self.side]
+        step = self._step()
+        if self.kind == "prediction":
+            return (
+                f"{self.title}. At each {step} taken alone it holds the {part} {share} of "
+                "individuals, pooled over all draws. It is not the uncertainty of a population "
+                "summary."
+            )
+        if self.kind == "pointwise":
+            return (
+                f"{self.title}. At each {step} taken alone it holds the {part} {share} of the "
+                f"{origin} values. It does not cover the whole curve at that level."
+            )
+        return (
+            f"{self.title}. It holds at least {share} of the {origin} curves at every {step} on "
+            "the grid at once. It says nothing about what lies between grid points."
+        )
+
+    def contains(self, curve: ArrayLike) -> bool | Array:
+        """Whether one curve is inside the band at every time, limits included.
+
+        >>> import drawband as db
+        >>> band = db.pointwise_band([[4, 1], [5, 2], [7, 3], [8, 4]], 0.5)
+        >>> band.contains([7, 2]), band.contains([7, 4])
+        (True, False)
+        """
+        values, _ = draws_of_cells(self._space(), curve, (), "curve", single=True)
+        if values.shape != self.shape:
+            raise ValueError(
+                f"curve has shape {values.shape}, but the band has shape {self.shape}; "
+                "for many curves use coverage"
+            )
+        return self._shares(Draws(values[np.newaxis], 0, "curve"), "raise") == 1
+
+    def coverage(
+        self, curves: ArrayLike, *, axis: Axis = 0, nan_policy: NanPolicy = "raise"
+    ) -> float | Array:
+        """The share of `curves` that are inside the band at every time.
+
+        >>> import drawband as db
+        >>> curves = [[4, 1], [5, 4], [7, 3], [8, 2]]
+        >>> db.pointwise_band(curves, 0.5).coverage(curves)
+        0.5
+        """
+        return self._shares(self._matching(curves, axis), nan_policy)
+
+    def within(
+        self, lower: ArrayLike | None = None, upper: ArrayLike | None = None
+    ) -> bool | Array:
+        """Whether the whole band is inside a range, whose limits may vary with time.
+
+        >>> import drawband as db
+        >>> band = db.pointwise_band([[4, 1], [5, 2], [7, 3], [8, 4]], 0.5)
+        >>> band.within(1, 7), band.within(lower=[4, 2])
+        (True, False)
+        """
+        target, columns = self._range(lower, upper), self._columns_with_limits()
+        inside = [
+            _share_within(Draws(pair, 0), target, columns, "raise") == 1 for pair in self._pairs()
+        ]
+        found: bool | Array = shaped(np.array(inside), np.shape(self.level))
+        return found
+
+    def plot(
+        self,
+        curves: ArrayLike | None = None,
+        ax: Axes | None = None,
+        *,
+        target: tuple[float | None, float | None] | None = None,
+    ) -> Axes:
+        """Draw the band with matplotlib and return the axes. Several levels make a fan chart.
+
+        Args:
+            curves: Draws to show behind the band, one on each row. Of many, 50 evenly spaced
+                ones are drawn.
+            ax: The axes to draw on. By default they are new.
+            target: The lower and upper limits of a range to mark. Either may be None.
+        """
+        shown = None
+        if curves is not None:
+            values = self._matching(curves, 0).values
+            shown = np.asarray(getattr(values, "array", values)).reshape(-1, *self.shape)
+        return plot_band(self._picture(), shown, ax, target)
+
+    def plot_width(self, ax: Axes | None = None) -> Axes:
+        """Draw the width of the band over time, where spikes stand out, and return the axes."""
+        return plot_width(self._picture(), ax)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The band as numbers, text and lists."""
+        fields = self._state() | {"interpretation": self.interpretation}
+        return {name: plain(value) for name, value in fields.items() if name != "labels"}
+
+    def to_frame(self, backend: Backend = "pandas") -> Any:
+        """A tidy "pandas", "polars" or "pyarrow" table, one row for each level and time."""
+        columns = {} if np.ndim(self.level) else {"level": self.level}
+        columns |= {name: self._raw(name) for name in ("center", "lower", "upper")}
+        return to_frame(self._keys(), columns, self._shape, backend)
+
+    def __getitem__(self, key: object) -> Self:
+        part = super().__getitem__(key)
+        return part if isinstance(part.times, np.ndarray) else part._with(times=None)
+
+    def _span(self, name: str, ndim: int) -> range:
+        by_level = name in ("level", "critical_value", "ranks")
+        return range(ndim) if by_level else super()._span(name, ndim)
+
+    def _axes(self) -> Labels:
+        if self.labels is not None:
+            return self.labels
+        dims, coords = list(Labels.none(len(self._shape)).dims), {}
+        for axis, name, values in ((0, "level", self.level), (-1, "time", self.times)):
+            if isinstance(values, np.ndarray):
+                dims[axis], coords[name] = name, ((name,), values)
+        unnamed = tuple([dim for dim in dims if dim not in coords])
+        return Labels._make(dims=tuple(dims), coords=coords, unnamed=unnamed, as_xarray=False)
+
+    def _curve_axes(self) -> Labels:
+        axes = self._axes()
+        return axes.only(axes.dims[np.ndim(self.level) :])
+
+    def _space(self) -> Space:
+        axes = self._curve_axes()
+        if self.labels is None:
+            # Plain times are labels, but the axis may go by any name in an argument.
+            axes = axes._with(unnamed=axes.dims)
+        return Space(axes, self.shape, "the band", by_number=self.labels is not None)
+
+    def _step(self) -> str:
+        """What the last axis runs over."""
+        axes = self._curve_axes()
+        named = [dim for dim in axes.dims if dim not in axes.unnamed]
+        if self.times is not None or len(named) < 2:
+            return named[-1] if named else "time"
+        return " and ".join(named)
+
+    def _range(self, lower: ArrayLike | None, upper: ArrayLike | None) -> Target:
+        """Limits that broadcast against one curve."""
+        space, limits = self._space(), {"lower": lower, "upper": upper}
+        dims = space.labels.dims
+        for name, value in limits.items():
+            if given := space.labelled(value, dims):
+                limits[name] = space.match(name, given, dims).laid_out(dims)
+            elif value is not None and _fits(np.shape(value), space.shape(space.as_passed(dims))):
+                limits[name] = space.follow(name, value, dims, "the band").laid_out(dims)
+        target = Target(limits["lower"], limits["upper"], "both")
+        if not _fits(target.shape, self.shape):
+            raise ValueError(f"limits of shape {target.shape} do not fit a band of {self.shape}")
+        return target
+
+    def _matching(self, curves: ArrayLike, axis: Axis) -> Draws:
+        draws = Draws(*draws_of_cells(self._space(), curves, axis, "curves"), "curves")
+        if draws.shape != self.shape:
+            raise ValueError(
+                f"each curve has shape {draws.shape}, but the band has shape {self.shape}"
+            )
+        return draws
+
+    def _shares(self, draws: Draws, nan_policy: NanPolicy) -> float | Array:
+        columns = self._columns_with_limits()
+        shares = [
+            _share_within(draws, Target(pair[0], pair[1], "both"), columns, nan_policy)
+            for pair in self._pairs()
+        ]
+        found: float | Array = shaped(np.array(shares), np.shape(self.level))
+        return found
+
+    def _pairs(self) -> Array:
+        """The lower and upper limits of each level."""
+        both = [self._raw("lower"), self._raw("upper")]
+        return np.reshape(both, (2, np.size(self.level), *self.shape)).swapaxes(0, 1)
+
+    def _columns_with_limits(self) -> Array:
+        return np.flatnonzero(~np.isnan(self._pairs()[0]).any(axis=0))
+
+    def _name(self, percents: str) -> str:
+        return f"{percents} {self.kind}" + ("" if self.side == "both" else f" {self.side}")
+
+    def _percents(self) -> str:
+        return ", ".join(map(percent, np.ravel(self.level)))
+
+    def _picture(self) -> Picture:
+        if not self.shape:
+            raise ValueError("this band is of a single value, so there is no curve to plot")
+        axes, levels, pairs = self._curve_axes(), np.ravel(self.level), self._pairs().astype(float)
+        x, title = self.times, self._step() + " (h)" * bool(self.time_unit)
+        if (
+            x is None
+            and (dim := axes.dims[-1]) in axes.coords
+            and (dim in axes.zones or axes.values(dim).dtype.kind in "iufM")
+        ):
+            x, title = axes.values(dim), dim
+        elif x is None:
+            x, title = np.arange(self.shape[-1]), "index"
+        center = np.full(self.shape, np.nan) if self.center is None else self._raw("center")
+        curves = []
+        for at in np.ndindex(self.shape[:-1]):
+            which = f" {axes.where(axes.dims[:-1], at) or list(at)}" if at else ""
+            layers = [
+                Layer(self._name(percent(levels[i])) + which, pairs[i, 0][at], pairs[i, 1][at])
+                for i in np.argsort(-levels)
+            ]
+            curves.append(Curve(center[at], layers))
+        return Picture(x, title[0].upper() + title[1:], self.label, self.side, curves)
+
+    def _warn(self) -> None:
+        if figures := vars(self).pop("_unresolved", None):
+            warn(
+                f"{figures['draws']:,} draws are too few to resolve the tail of a "
+                f"{percent(figures['level'])} band, so it rests on the most extreme draws; use at "
+                f"least {figures['needed']:,}, and many more for stable limits",
+                FewDrawsWarning,
+            )
+
+    def _report(self) -> Report:
+        title = f"{self.title}{self._selection()} from {count(self._raw('n'))} draws"
+        if np.any(omitted := self._raw("n_omitted")):
+            title += f" ({count(omitted)} omitted)"
+        if self.critical_value is not None:
+            title += ", critical value " + ", ".join(
+                f"{it:.4g}" for it in np.ravel(self.critical_value)
+            )
+        columns = {} if self.center is None else {"center": self._raw("center")}
+        for level, (lower, upper) in zip(np.ravel(self.level), self._pairs(), strict=True):
+            suffix = f" {percent(level)}" if np.ndim(self.level) else ""
+            columns |= {f"lower{suffix}": lower, f"upper{suffix}": upper}
+        return Report(title, self._table(columns, self._curve_axes()))
+
+
+def _fits(shape: Shape, cells: Shape) -> bool:
+    """Whether something of `shape` broadcasts to `cells`."""
+    sizes = zip(shape[::-1], cells[::-1], strict=False)
+    return len(shape) <= len(cells) and all(size in (1, wanted) for size, wanted in sizes)
+
+
+def _share_within(draws: Draws, target: Target, columns: Array, nan_policy: NanPolicy) -> float:
+    limits = (spread(it, draws.shape) for it in (target.lower, target.upper))
+    lower, upper = (it[columns] if np.ndim(it) else it for it in limits)
+    target = Target(lower, upper, "both")
+    return _core.share_within(
+        draws, target.laid_out(columns.shape, draws.dtype), columns, nan_policy
+    )

@@ -1,0 +1,268 @@
+"""Probabilities that were estimated from draws."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Generic, Self
+
+import numpy as np
+
+from .. import _core
+from .._inputs.arguments import as_probabilities, require_label
+from .._inputs.convert import as_floats
+from .._inputs.target import Grid, Limit, Target
+from .._plots.attainment import plot_attainment
+from .._stored import frozen, plain
+from .._types import Array, Closed
+from .._warnings import MixingWarning, warn
+from .frames import Backend, to_frame
+from .report import Report, count, percent
+from .result import Count, Field, Result, Value
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from matplotlib.axes import Axes
+    from numpy.typing import ArrayLike
+
+EVERY_TIME = "{} at every time"
+
+
+class ProbabilityEstimate(Result, Generic[Value]):
+    """A probability with its Monte Carlo error.
+
+    Its values are Python numbers for 1-D draws and arrays otherwise.
+    """
+
+    _SHAPED_LIKE = "estimate"
+
+    estimate: Field[Value] = Field()
+    """The probability."""
+    se: Field[Value] = Field()
+    """Its Monte Carlo standard error."""
+    ess: Field[Value] = Field()
+    """The number of independent draws that would be as precise."""
+    rhat: Field[Value] = Field(np.nan)
+    """Split R-hat where the draws were taken as chains, and NaN elsewhere."""
+    trials: Field[Value] = Field()
+    """The number of trials that the interval is based on."""
+    dependent: Field[bool | Value] = Field(False)
+    """Whether the error allows for dependence among the draws."""
+    mixes_poorly: Field[bool | Value] = Field(False)
+    """Whether the chains disagree, or are worth too little for the error to be trusted."""
+    n: Count[Value] = Count()
+    """The number of draws that were used."""
+    n_omitted: Count[Value] = Count(0)
+    """The number that were NaN or masked, and were left out."""
+    weighted: bool = False
+    lower: Field[Limit] = Field(None, labelled=False)
+    upper: Field[Limit] = Field(None, labelled=False)
+    closed: Closed = "both"
+    event: str = "{}"
+    """What it is the probability of, with braces for the target."""
+    label: str | None = None
+    """What the draws are of, which is printed in place of "Y"."""
+
+    @classmethod
+    def _from_core(
+        cls, fields: dict[str, Any], grid: Grid, target: Target, label: str | None, **more: Any
+    ) -> Self:
+        require_label(label)
+        if grid.order is not None:
+            fields = {name: grid.arranged(values) for name, values in fields.items()}
+        lower, upper = frozen(target.lower), frozen(target.upper)
+        fields.update(more, lower=lower, upper=upper, closed=target.closed, label=label)
+        return cls._of(fields)
+
+    @classmethod
+    def _from_state(cls, state: dict[str, Any], version: int) -> Self:
+        if version == 1:
+            state = dict(state)
+            counts = ("n", "n_omitted", "below", "within", "above")
+            estimates = ("estimate", "se", "ess", "rhat", "trials", "dependent")
+            state |= zip(counts, state.pop("counts"), strict=False)
+            state |= zip(estimates, state.pop("estimates"), strict=True)
+            dependent = state["dependent"] = state["dependent"] != 0
+            few = (state["ess"] < state["n"] / 20) & (state["ess"] < 50)
+            state["mixes_poorly"] = dependent & ((state["rhat"] > 1.05) | few)
+        return super()._from_state(state, version)
+
+    @property
+    def se_method(self) -> str | Array:
+        """One of "independent", "mcmc" and "weighted", or an array of them if results differ."""
+        if self.weighted:
+            return "weighted"
+        methods = np.where(self._raw("dependent"), "mcmc", "independent")
+        first: str = methods.item(0)
+        return first if np.all(methods == first) else methods
+
+    def interval(self, level: float = 0.95) -> tuple[Value, Value]:
+        """The Wilson interval on the effective sample size. It keeps a width at 0% and 100%.
+
+        >>> import drawband as db
+        >>> low, high = db.target_probability([1.0] * 400, lower=2).interval()
+        >>> low, round(high, 4)
+        (0.0, 0.0095)
+        """
+        low, high = self._interval(level)
+        return (
+            (low, high) if self.labels is None else (self.labels.wrap(low), self.labels.wrap(high))
+        )
+
+    def _interval(self, level: float) -> tuple[Any, Any]:
+        levels, shape = as_probabilities(level, "level")
+        if shape:
+            raise ValueError(f"level must be one number between 0 and 1, not {level}")
+        fields, shape = vars(self), self._shape
+        estimate, trials = fields["estimate"], fields["trials"]
+        if shape:
+            estimate, trials = estimate.ravel(), trials.ravel()
+        return _core.interval(estimate, trials, shape, levels[0])
+
+    def plot(
+        self,
+        x: ArrayLike | None = None,
+        ax: Axes | None = None,
+        *,
+        level: float = 0.95,
+        labels: Sequence[str] | None = None,
+    ) -> Axes:
+        """Draw attainment against dose or MIC, with its interval, and return the axes.
+
+        Args:
+            x: The dose or MIC along the first axis of the result. By default it is the limit
+                that varies there. Doubling steps get a logarithmic axis.
+            ax: The axes to draw on. By default they are new.
+            level: The level of the interval.
+            labels: A name for each line, if the result has a second axis.
+        """
+        shape = self._shape
+        if len(shape) not in (1, 2):
+            raise ValueError(f"a plot needs a result with one or two axes, not of shape {shape}")
+        doses = self._varying_limit() if x is None else as_floats(x, "x").ravel()
+        lines = np.reshape([self._raw("estimate"), *self._interval(level)], (3, shape[0], -1))
+        if len(doses) != shape[0] or (labels is not None and len(labels) != lines.shape[2]):
+            raise ValueError(f"x runs along the first axis and labels along the second, of {shape}")
+        return plot_attainment(
+            doses, lines, f"Probability, with {percent(level)} interval", labels, ax
+        )
+
+    def _varying_limit(self) -> Array:
+        shape = self._shape
+        for limit in self._limits().values():
+            if np.ndim(limit) == len(shape) and len(limit) == limit.size == shape[0]:
+                return np.ravel(np.asarray(limit, float))
+        return np.arange(shape[0], dtype=float)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The result as numbers, text and lists."""
+        more = {
+            name: getattr(self, name) for name in ("event", "lower", "upper", "closed", "label")
+        }
+        return {name: plain(value) for name, value in (self._columns() | more).items()}
+
+    def to_frame(self, backend: Backend = "pandas", *, level: float = 0.95) -> Any:
+        """A tidy "pandas", "polars" or "pyarrow" table with the interval, one row a result."""
+        columns = self._limits() | self._columns()
+        columns["interval_low"], columns["interval_high"] = self._interval(level)
+        return to_frame(self._keys(), columns, self._shape, backend)
+
+    def _span(self, name: str, ndim: int) -> range:
+        # The limits of whole curves also run along time, which the result does not have.
+        along_time = name in ("lower", "upper") and self.event == EVERY_TIME
+        return super()._span(name, ndim - along_time)
+
+    def _limits(self) -> dict[str, Any]:
+        """The limits, if they belong to single cells."""
+        return {"lower": self.lower, "upper": self.upper} if self.event == "{}" else {}
+
+    def _columns(self) -> dict[str, Any]:
+        columns = {name: self._raw(name) for name in ("estimate", "se", "ess", "rhat")}
+        counts = {name: self._raw(name) for name in ("n", "n_omitted")}
+        return columns | {"se_method": self.se_method} | counts | self._tally()
+
+    def _tally(self) -> dict[str, Any]:
+        return {}
+
+    def _notes(self) -> list[str]:
+        if not np.isnan(self._raw("ess")).any():
+            return []
+        if np.all(self._raw("trials")):
+            why = "the interval uses the ESS of the draws' median"
+        else:
+            why = "with draws this few or this stuck, the interval is 0 to 1"
+        return [f"SE and ESS are NaN where every draw agrees, which shows nothing of mixing; {why}"]
+
+    def _warn(self) -> None:
+        if "mixes_poorly" not in vars(self) or not np.any(poor := self._raw("mixes_poorly")):
+            return
+        cell = np.argwhere(poor)[0].tolist()
+        ess, rhat = (np.asarray(self._raw(name))[tuple(cell)] for name in ("ess", "rhat"))
+        found = f"ESS {ess:.3g}" if np.isnan(rhat) else f"R-hat {rhat:.3g}, ESS {ess:.3g}"
+        warn(
+            f"the draws mix poorly{self._place(cell)} ({found}), so neither the estimate nor "
+            "its error can be trusted; run the sampler for longer",
+            MixingWarning,
+        )
+
+    def _report(self) -> Report:
+        fields, name = self._state(), self.label or "Y"
+        event = self.event.format(describe(self.lower, self.upper, self.closed, name))
+        target = (
+            f"P({event if '{}' in self.event else event.replace('Y', name, 1)}){self._selection()}"
+        )
+        draws = f"{count(fields['n'])} {'weighted ' * self.weighted}draws"
+        if np.any(fields["n_omitted"]):
+            draws += f" ({count(fields['n_omitted'])} omitted)"
+        errors = {"ESS": fields["ess"]} if self.weighted or np.any(fields["dependent"]) else {}
+        errors |= {} if np.isnan(fields["rhat"]).all() else {"R-hat": fields["rhat"]}
+        if self._shape:
+            columns = {name: it for name, it in self._limits().items() if np.ndim(it)}
+            columns |= {"estimate": fields["estimate"], "SE": fields["se"]} | self._tally() | errors
+            return Report(f"{target} from {draws}", self._table(columns), self._notes())
+        low, high = self._interval(0.95)
+        parts = [f"{number:,} {name}" for name, number in self._tally().items()]
+        parts += [f"{name} {value:.4g}" for name, value in errors.items()]
+        return Report(
+            f"{target} = {fields['estimate']:.4g}, SE {fields['se']:.2g}, "
+            f"95% interval {low:.4g} to {high:.4g}",
+            notes=[f"{draws}{': ' * bool(parts)}{', '.join(parts)}", *self._notes()],
+        )
+
+
+class TargetProbability(ProbabilityEstimate[Value]):
+    """The share of draws inside a target, with its Monte Carlo error and the counts behind it."""
+
+    below: Count[Value] = Count()
+    """Draws under the lower limit, or on it if it is excluded."""
+    within: Count[Value] = Count()
+    """Draws inside the target."""
+    above: Count[Value] = Count()
+    """Draws over the upper limit, or on it if it is excluded."""
+    converged: bool | None = None
+    """From `simulate_until`: whether the precision was reached before the draws ran out."""
+
+    def _columns(self) -> dict[str, Any]:
+        return super()._columns() | (
+            {} if self.converged is None else {"converged": self.converged}
+        )
+
+    def _tally(self) -> dict[str, Any]:
+        return {name: self._raw(name) for name in ("below", "within", "above")}
+
+    def _notes(self) -> list[str]:
+        ran_out = ["The draws ran out before the precision was reached"] * (self.converged is False)
+        return super()._notes() + ran_out
+
+
+def describe(lower: object, upper: object, closed: Closed, name: str) -> str:
+    """The target as an inequality."""
+
+    def limit(value: object, word: str) -> str:
+        return f"{value:.12g}" if isinstance(value, int | float) else word
+
+    left = "<=" if closed in ("both", "left") else "<"
+    right = "<=" if closed in ("both", "right") else "<"
+    if upper is None:
+        return name if lower is None else f"{name} {left.replace('<', '>')} {limit(lower, 'lower')}"
+    below = f"{name} {right} {limit(upper, 'upper')}"
+    return below if lower is None else f"{limit(lower, 'lower')} {left} {below}"

@@ -1,0 +1,137 @@
+"""Probabilities that are a mean over draws of something smoother than a count."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from .. import _core
+from .._inputs.arguments import per_value, require_option
+from .._inputs.draws import Design, Draws
+from .._inputs.roles import LIMITS, Paired, PerDraw, PerValue, Role
+from .._inputs.target import Grid, Target
+from .._results.probability import ProbabilityEstimate
+from .._types import Array, Axis, Closed, Dependence, Dim, NanPolicy
+from .declare import statistic
+from .distributions import parameter
+from .signatures import Averages
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+_SDS = dict.fromkeys(("additive_sd", "proportional_sd", "log_sd"), PerValue())
+
+
+@statistic(Averages, roles={**LIMITS, **_SDS, "weights": PerDraw()})
+def integrated_probability(
+    predictions: ArrayLike,
+    lower: ArrayLike | None = None,
+    upper: ArrayLike | None = None,
+    *,
+    additive_sd: ArrayLike = 0,
+    proportional_sd: ArrayLike = 0,
+    log_sd: ArrayLike | None = None,
+    closed: Closed = "both",
+    axis: Axis = 0,
+    dim: Dim = None,
+    nan_policy: NanPolicy = "raise",
+    chain_axis: int | None = None,
+    dependence: Dependence = "auto",
+    weights: ArrayLike | None = None,
+    label: str | None = None,
+) -> ProbabilityEstimate[Any]:
+    """Average the exact probability of the target over posterior draws of the prediction.
+
+    This integrates the residual out instead of simulating it, so the same draws give a smaller
+    error. Each SD is a number, one value for each draw, or an array with the axes of
+    `predictions`. The other arguments are those of `target_probability`.
+
+    Args:
+        predictions: Draws of the prediction f, without residual error.
+        additive_sd: The residual is normal with SD ``hypot(additive_sd, proportional_sd * f)``.
+        proportional_sd: The part of that SD that is a share of f.
+        log_sd: Instead of those two, the SD of a normal residual on log f.
+
+    >>> import drawband as db
+    >>> found = db.integrated_probability([14, 16, 15, 13, 17], 10, 20, proportional_sd=0.2)
+    >>> round(found.estimate, 3), round(found.se, 3)
+    (0.868, 0.021)
+    """
+    draws = Draws(predictions, axis, "predictions", chain_axis)
+    target = Target.for_draws(lower, upper, closed, draws.dtype)
+    sds: tuple[Array, Array | None]
+    if log_sd is None:
+        sds = _sd(additive_sd, draws, "additive_sd"), _sd(proportional_sd, draws, "proportional_sd")
+    elif np.any(additive_sd) or np.any(proportional_sd):
+        raise ValueError("pass either log_sd, or additive_sd and proportional_sd")
+    else:
+        sds = _sd(log_sd, draws, "log_sd"), None
+    grid, design = Grid(draws.shape, target.shape), Design(draws, dependence, weights, nan_policy)
+    limits = target.laid_out(grid.shape, None, grid.order)
+    fields = _core.integrated_probability(draws, sds[0], sds[1], limits, grid.core_shape, design)
+    return ProbabilityEstimate._from_core(fields, grid, target, label, weighted=weights is not None)
+
+
+def _sd(value: ArrayLike, draws: Draws, name: str) -> Array:
+    """A view of the SD with the shape of the predictions."""
+    shape = draws.values.shape
+    return np.broadcast_to(
+        per_value(parameter(value, name, minimum=0), shape, draws.axes, name), shape
+    )
+
+
+@statistic(
+    Averages,
+    roles={"thresholds": Role(), "frequencies": Paired("thresholds"), "weights": PerDraw()},
+)
+def cumulative_response(
+    draws: ArrayLike,
+    thresholds: ArrayLike,
+    frequencies: ArrayLike,
+    *,
+    direction: Literal["above", "below"] = "above",
+    axis: Axis = 0,
+    dim: Dim = None,
+    nan_policy: NanPolicy = "raise",
+    chain_axis: int | None = None,
+    dependence: Dependence = "auto",
+    weights: ArrayLike | None = None,
+    label: str | None = None,
+) -> ProbabilityEstimate[Any]:
+    """Estimate attainment over a distribution of thresholds, such as the MICs of a pathogen.
+
+    The error allows for all the thresholds sharing one set of draws. The other arguments are
+    those of `target_probability`.
+
+    Args:
+        draws: Draws of the exposure.
+        thresholds: The exposure that each MIC needs, such as 400 times the MIC for an AUC.
+        frequencies: How common each MIC is. They are divided by their sum.
+        direction: Whether a draw attains at or above its threshold, or at or below it.
+
+    >>> import drawband as db
+    >>> db.cumulative_response([500, 300, 900, 450], [200, 400, 800], [5, 4, 1]).estimate
+    0.825
+    """
+    require_option("direction", direction, ("above", "below"))
+    sample, above = Draws(draws, axis, "draws", chain_axis), direction == "above"
+    cuts = Target.at_least(thresholds, "thresholds")
+    shares = parameter(frequencies, "frequencies", minimum=0)
+    if len(cuts.shape) != 1 or np.shape(shares) != cuts.shape:
+        raise ValueError(
+            "thresholds and frequencies must be flat and of one length, "
+            f"not of shapes {cuts.shape} and {np.shape(shares)}"
+        )
+    if not shares.any():
+        raise ValueError("the frequencies are all 0")
+    design = Design(sample, dependence, weights, nan_policy)
+    limits = np.asarray(cuts.laid_out(cuts.shape, sample.dtype).lower)
+    return ProbabilityEstimate._from_core(
+        _core.cumulative_response(sample, limits, shares, above, design),
+        Grid(sample.shape, ()),
+        Target(None, None, "both"),
+        label,
+        weighted=weights is not None,
+        event=f"Y {'>=' if above else '<='} its threshold",
+    )

@@ -1,0 +1,72 @@
+"""What type checkers are told of a statistic: the type of its result follows that of the data."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from typing import Any, Generic, ParamSpec, Protocol, TypeAlias, TypeVar, overload
+
+from .._results.band import Band
+from .._results.check import BandCheck
+from .._results.probability import ProbabilityEstimate, TargetProbability
+from .._types import Array, DataArray, Dataset
+
+_P = ParamSpec("_P")
+_One = TypeVar("_One", covariant=True)
+_Plain = TypeVar("_Plain", covariant=True)
+_Named = TypeVar("_Named", covariant=True)
+_Many = TypeVar("_Many", covariant=True)
+
+
+class Gives(Generic[_One, _Plain, _Named, _Many]):
+    """The result for a flat list with only numbers beside it, for any other array, for a
+    DataArray, and for a Dataset.
+    """
+
+
+# These describe xarray's classes without naming them, since it may not be installed.
+class AnyDataArray(Protocol):
+    def get_axis_num(self, dim: Any, /) -> Any: ...
+
+
+class AnyDataset(Protocol):
+    def __array__(self, *args: Any, **kwargs: Any) -> Any: ...
+    def items(self) -> Any: ...
+    def isel(self, *args: Any, **kwargs: Any) -> Any: ...
+
+
+class Statistic(Protocol[_P, _One, _Plain, _Named, _Many]):
+    __name__: str
+
+    @overload
+    def __call__(
+        self, data: Sequence[float], /, *args: float | None, **kwargs: float | None
+    ) -> _One: ...
+    @overload
+    def __call__(self, data: AnyDataArray, /, *args: _P.args, **kwargs: _P.kwargs) -> _Named: ...
+    @overload
+    def __call__(self, data: AnyDataset, /, *args: _P.args, **kwargs: _P.kwargs) -> _Many: ...
+    @overload
+    def __call__(self, data: object, /, *args: _P.args, **kwargs: _P.kwargs) -> _Plain: ...
+    @overload
+    def __call__(
+        self, *, draws: object = ..., curves: object = ..., **kwargs: object
+    ) -> _Plain: ...
+
+
+Numbers: TypeAlias = Gives[float, "float | Array", DataArray, Dataset]
+Arrays: TypeAlias = Gives[Array, Array, DataArray, Dataset]
+Exposures: TypeAlias = Gives[float, Array, DataArray, Dataset]
+Bands: TypeAlias = Gives[Band[float], Band[Array], Band[DataArray], dict[Hashable, Band[DataArray]]]
+Checks: TypeAlias = Gives[BandCheck, BandCheck, BandCheck, dict[Hashable, BandCheck]]
+Counts: TypeAlias = Gives[
+    TargetProbability[float],
+    TargetProbability["float | Array"],
+    TargetProbability[DataArray],
+    dict[Hashable, TargetProbability[DataArray]],
+]
+Averages: TypeAlias = Gives[
+    ProbabilityEstimate[float],
+    ProbabilityEstimate["float | Array"],
+    ProbabilityEstimate[DataArray],
+    dict[Hashable, ProbabilityEstimate[DataArray]],
+]

@@ -1,0 +1,104 @@
+"""Simulating until a probability is precise enough."""
+
+from __future__ import annotations
+
+import contextlib
+import importlib.util
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .._extras import require
+from .._results.probability import TargetProbability
+from .._types import Closed, Dependence, NanPolicy
+from .._warnings import FewDrawsWarning, held, warn
+from .counter import TargetCounter
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+_FIRST_BATCH = 1000
+_VALUES_IN_A_BATCH = 4_000_000
+
+
+def simulate_until(
+    sampler: Callable[[np.random.Generator, int], ArrayLike],
+    lower: ArrayLike | None = None,
+    upper: ArrayLike | None = None,
+    *,
+    half_width: float,
+    level: float = 0.95,
+    max_draws: int = 10_000_000,
+    rng: np.random.Generator | int | None = None,
+    progress: bool | None = None,
+    closed: Closed = "both",
+    nan_policy: NanPolicy = "raise",
+    dependence: Dependence = "auto",
+    label: str | None = None,
+) -> TargetProbability[Any]:
+    """Draw until the interval for a target probability is narrow enough.
+
+    It stops on the width of the Wilson interval, so a run with no draw inside does not stop on
+    an SE of 0. If the draws run out first, it warns and `converged` is False.
+
+    Args:
+        sampler: ``sampler(rng, n)`` returns `n` new draws along its first axis.
+        lower: The lower limit, as for `target_probability`.
+        upper: The upper limit.
+        half_width: The largest half-width to accept, for every result.
+        level: The level of the interval.
+        max_draws: The most draws to make.
+        rng: A generator or a seed.
+        progress: Whether a run that lasts over two seconds shows a bar. By default it does if
+            tqdm is installed.
+
+    >>> import drawband as db
+    >>> found = db.simulate_until(
+    ...     lambda rng, n: rng.normal(15, 3, n), 10, 20, half_width=0.005, rng=1
+    ... )
+    >>> found.converged, round(found.estimate, 1)
+    (True, 0.9)
+    """
+    if not 0 < half_width < 1:
+        raise ValueError(f"half_width must be between 0 and 1, not {half_width}")
+    if max_draws < 1 or max_draws % 1 != 0:
+        raise ValueError(f"max_draws must be a whole number of at least 1, not {max_draws}")
+    max_draws = int(max_draws)
+    generator = np.random.default_rng(rng)
+    counter = TargetCounter(
+        lower, upper, closed=closed, nan_policy=nan_policy, dependence=dependence, label=label
+    )
+    made, batch = 0, min(_FIRST_BATCH, max_draws)
+    with _progress_bar(progress) as bar:
+        while batch:
+            draws = sampler(generator, batch)
+            if np.shape(draws)[:1] != (batch,):
+                raise ValueError(
+                    f"asked for {batch} draws, the sampler gave shape {np.shape(draws)}"
+                )
+            made += batch
+            with held():
+                low, high = counter.update(draws).result()._interval(level)
+            reached = float(np.max(high - low)) / 2
+            # The width falls as the root of n, but an early guess is rough, so at most double.
+            needed = min(max_draws, int(made * (reached / half_width) ** 2) + 1)
+            if bar is not None:
+                bar.total = max(needed, made)
+                bar.update(batch)
+            room = max(1, _VALUES_IN_A_BATCH * batch // np.size(draws))
+            batch = min(max(needed - made, made // 50 + 1), made, room, max_draws - made)
+            batch *= reached > half_width
+    if reached > half_width:
+        warn(
+            f"all {made:,} draws are used and the half-width is still {reached:.3g}, "
+            f"not {half_width:.3g}; raise max_draws",
+            FewDrawsWarning,
+        )
+    return counter.result()._with(converged=reached <= half_width)
+
+
+def _progress_bar(progress: bool | None) -> Any:
+    if progress or (progress is None and importlib.util.find_spec("tqdm")):
+        return require("tqdm.auto").tqdm(unit=" draws", unit_scale=True, delay=2)
+    return contextlib.nullcontext()
