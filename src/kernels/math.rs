@@ -119,7 +119,7 @@ fn ln_of_parts<S: Simd, V: Doubles<S>>(a: V, b: V, exponent: V) -> V {
 /// The natural logarithm, except that 0 gives 0: callers treat zeros apart, and this keeps them
 /// from spoiling a sum. Infinity and NaN stay as they are, and no value may be negative.
 #[inline(always)]
-fn ln<S: Simd, V: Doubles<S>>(x: V) -> V {
+pub(super) fn ln<S: Simd, V: Doubles<S>>(x: V) -> V {
     let one = V::splat(x.token(), 1.0);
     let (mantissa, exponent) = decompose(x, SQRT_2 / 2.0);
     (x.simd_gt(0.0) & x.simd_lt(f64::INFINITY)).select(ln_of_parts(mantissa, one, exponent), x)

@@ -9,7 +9,7 @@ use crate::runtime::simd::level;
 const LANES: usize = 8;
 
 #[inline(always)]
-fn padded<S: Simd>(simd: S, values: &[f64]) -> f64x8<S> {
+pub(super) fn padded<S: Simd>(simd: S, values: &[f64]) -> f64x8<S> {
     match values.first_chunk::<LANES>() {
         Some(values) => f64x8::from_slice(simd, values),
         None => f64x8::from_fn(simd, |lane| values.get(lane).copied().unwrap_or(0.0)),

@@ -7,6 +7,7 @@ mod backends;
 mod bands;
 mod columns;
 mod counter;
+mod diagnostics;
 mod errors;
 mod exact;
 mod probability;
@@ -27,6 +28,8 @@ mod _core {
     use super::columns::{column_statistics, exposure, extremes, quantile_se, quantiles};
     #[pymodule_export]
     use super::counter::Counter;
+    #[pymodule_export]
+    use super::diagnostics::{diagnose, ranks, smooth_log_weights};
     #[pymodule_export]
     use super::exact::{atom_probability, check_target, mass_tree, normal_probability};
     #[pymodule_export]

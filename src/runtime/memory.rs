@@ -122,6 +122,17 @@ impl<T: Copy + Default> Scratch<T> {
         &mut self.values[self.start..self.start + len]
     }
 
+    /// As [`Self::take`], for room that grows with the input.
+    #[inline]
+    pub(crate) fn try_take(&mut self, len: usize) -> Result<&mut [T]> {
+        if self.values.len() < self.start + len {
+            *self = Self::default();
+            self.values = filled(T::default(), len + CACHE_LINE / size_of::<T>())?;
+            self.start = self.values.as_ptr().addr().wrapping_neg() % CACHE_LINE / size_of::<T>();
+        }
+        Ok(self.take(len))
+    }
+
     /// What was written to the room last taken.
     #[inline]
     pub(crate) fn last(&self) -> &[T] {

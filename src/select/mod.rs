@@ -10,6 +10,7 @@ mod network;
 mod quickselect;
 mod sampled;
 mod sieve;
+mod sort;
 #[cfg(test)]
 mod tests;
 mod whole;
@@ -17,6 +18,7 @@ mod whole;
 use std::ops::Range;
 
 pub(crate) use quickselect::place;
+pub(crate) use sort::{sort, sort_ends};
 
 use crate::kernels::lanes::Lanes;
 use crate::kernels::schedule::{Depths, Schedule};

@@ -2,6 +2,7 @@
 
 pub(crate) mod bands;
 pub(crate) mod columns;
+pub(crate) mod diagnostics;
 pub(crate) mod exposure;
 pub(crate) mod nan;
 pub(crate) mod precision;

@@ -59,11 +59,7 @@ pub fn quantile_se<T: Element>(
                 } else {
                     n
                 };
-                bounds.push((ess > 0.0).then(|| {
-                    let [low, high] =
-                        ONE_SD.map(|z| n * beta::quantile(z, ess * p + 1.0, ess * (1.0 - p) + 1.0));
-                    [low.floor(), high.ceil()].map(|rank| (rank as usize).clamp(1, list.len()) - 1)
-                }));
+                bounds.push((ess > 0.0).then(|| one_sd_places(p, ess, list.len())));
             }
             place(&mut list, bounds.iter().flatten().flatten().copied())?;
             let half = |[low, high]: [usize; 2]| {
@@ -84,7 +80,14 @@ pub fn quantile_se<T: Element>(
     transposed(&memory::concat(parts)?, probabilities.len())
 }
 
-fn half_distance<T: Element>(low: T, high: T) -> f64 {
+/// The places among `n` sorted draws that bound a 68% interval for the quantile at `p`.
+pub(crate) fn one_sd_places(p: f64, ess: f64, n: usize) -> [usize; 2] {
+    let [low, high] =
+        ONE_SD.map(|z| n as f64 * beta::quantile(z, ess * p + 1.0, ess * (1.0 - p) + 1.0));
+    [low.floor(), high.ceil()].map(|rank| (rank as usize).clamp(1, n) - 1)
+}
+
+pub(crate) fn half_distance<T: Element>(low: T, high: T) -> f64 {
     match high.minus(low) {
         f64::INFINITY => high.to_f64() / 2.0 - low.to_f64() / 2.0,
         distance => distance / 2.0,

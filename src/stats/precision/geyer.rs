@@ -22,9 +22,23 @@ impl Mixing {
     };
 }
 
+/// Whose details to follow, where the two standard implementations differ.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Convention {
+    /// R's posterior.
+    #[default]
+    Posterior,
+    /// ArviZ. A result that would hang on its rounding errors is NaN, for ArviZ itself to give.
+    Arviz,
+}
+
+/// Geyer's sum ends at the first pair of correlations that is not positive. One this near 0 may
+/// have either sign after ArviZ's Fourier transform.
+const UNSURE_SIGN: f64 = 1e-12;
+
 /// Where the two halves of each chain start, given where the chains lie, and their one length.
 /// Omitted draws can leave chains unequal; then the halves are as long as the shortest allows.
-pub(super) fn halves(chains: &[Range<usize>]) -> Result<(Vec<usize>, usize)> {
+pub(crate) fn halves(chains: &[Range<usize>]) -> Result<(Vec<usize>, usize)> {
     let chains = chains.iter().filter(|chain| !chain.is_empty());
     let len = chains
         .clone()
@@ -36,7 +50,7 @@ pub(super) fn halves(chains: &[Range<usize>]) -> Result<(Vec<usize>, usize)> {
 }
 
 /// The share of the draws, other than odd middle ones, that [`halves`] covers.
-pub(super) fn share_covered(chains: &[Range<usize>], halves: usize, len: usize) -> f64 {
+pub(crate) fn share_covered(chains: &[Range<usize>], halves: usize, len: usize) -> f64 {
     (halves * len) as f64
         / chains
             .iter()
@@ -47,17 +61,34 @@ pub(super) fn share_covered(chains: &[Range<usize>], halves: usize, len: usize) 
 /// `autocovariance(lag)` is the mean over half chains of `len` draws, with divisor `len`. It is
 /// asked for lags 0, 1, 2 and so on in turn.
 #[inline(always)]
-pub(super) fn mixing(
+pub(crate) fn mixing(
+    means: &[f64],
+    len: usize,
+    autocovariance: impl FnMut(usize) -> Result<f64>,
+) -> Result<Mixing> {
+    mixing_by(Convention::Posterior, means, len, autocovariance)
+}
+
+/// [`mixing`] under either convention.
+#[inline(always)]
+pub(crate) fn mixing_by(
+    convention: Convention,
     means: &[f64],
     len: usize,
     mut autocovariance: impl FnMut(usize) -> Result<f64>,
 ) -> Result<Mixing> {
-    if len < 3 {
+    // ArviZ goes one lag nearer to the end of the chain, and so takes chains one draw shorter.
+    let (unread_lags, time_without_pairs, unsure) = match convention {
+        Convention::Posterior => (5, 2.0, 0.0),
+        Convention::Arviz => (4, 0.0, UNSURE_SIGN),
+    };
+    if len + 2 < unread_lags {
         return Ok(Mixing::UNKNOWN);
     }
     let (chains, n) = (means.len() as f64, len as f64);
     let mean = means.iter().sum::<f64>() / chains;
-    let between = means.iter().map(|m| (m - mean) * (m - mean)).sum::<f64>() / (chains - 1.0);
+    let between = means.iter().map(|m| (m - mean) * (m - mean)).sum::<f64>();
+    let between = between / (chains - 1.0).max(1.0);
     let spread = autocovariance(0)?;
     let (within, pooled) = (spread * n / (n - 1.0), spread + between);
     if pooled <= 0.0 {
@@ -66,18 +97,20 @@ pub(super) fn mixing(
     let mut correlation = |lag| Ok(1.0 - (within - autocovariance(lag)?) / pooled);
     let (mut lag, mut even, mut pair) = (0, 1.0, 1.0 + correlation(1)?);
     let (mut sum, mut ceiling) = (0.0, f64::INFINITY);
-    while lag + 5 < len && pair > 0.0 {
+    while lag + unread_lags < len && pair > unsure {
         ceiling = ceiling.min(pair);
         sum += ceiling;
         lag += 2;
         even = correlation(lag)?;
         pair = even + correlation(lag + 1)?;
     }
-    // The first term past the end lowers the variance for antithetic chains. With no pair summed,
-    // R's posterior takes the time as 2.
+    if pair.abs() < unsure {
+        return Ok(Mixing::UNKNOWN);
+    }
+    // The first term past the end lowers the variance for antithetic chains.
     let last = if pair >= 0.0 { even } else { even.max(0.0) };
     let time = if lag == 0 {
-        2.0
+        time_without_pairs
     } else {
         2.0 * sum - 1.0 + last
     };

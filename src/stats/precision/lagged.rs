@@ -18,9 +18,9 @@ const ONE_ROW: usize = 1 << 12;
 /// Columns are copied out this many at a time, to read whole cache lines.
 const COLUMNS: usize = 8;
 
-/// For every lag under `len`, the sum over the `chains`, an even number, of the products of values
-/// that far apart. `value` takes a chain and a place in it.
-pub(super) fn lagged_products(
+/// For every lag under `len`, the sum over the `chains` of the products of values that far
+/// apart. `value` takes a chain and a place in it.
+pub(crate) fn lagged_products(
     chains: usize,
     len: usize,
     value: impl Fn(usize, usize) -> f64,
@@ -33,6 +33,7 @@ pub(super) fn lagged_products(
     for chain in (0..chains).step_by(2) {
         grid.each(&mut signal, |at, term| {
             *term = match at < len {
+                true if chain + 1 == chains => value(chain, at).into(),
                 true => Complex64::new(value(chain, at), value(chain + 1, at)),
                 false => Complex64::ZERO,
             }

@@ -3,7 +3,7 @@
 pub(crate) mod batches;
 pub(crate) mod bits;
 pub(crate) mod geyer;
-mod lagged;
+pub(crate) mod lagged;
 pub(crate) mod screen;
 pub(crate) mod series;
 pub(crate) mod trend;
