@@ -1,21 +1,148 @@
-"""A backend for arviz-stats: ``arviz_base.rcParams["stats.module"] = drawband.arviz.backend``."""
+"""A backend for ArviZ: ``arviz.rcParams["stats.module"] = drawband.arviz.backend``.
+
+It gives ArviZ's own answers, sooner. The core takes every ordinary variable. An option that it
+lacks, and a variable on which ArviZ's answer is a special case or a rounding error, go to ArviZ's
+own code, and so keep their values, warnings and errors in every version.
+"""
 
 from __future__ import annotations
 
+import math
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
-from . import compat
-from ._counting import target_probability
+from . import _core, compat
 from ._extras import require
-from ._warnings import quiet
+from ._input import widened
+from ._types import Array
+from ._wanted import Reason, Wanted
 
 __all__ = ["backend"]
 
 _PACKAGE = "arviz-stats[xarray]"
-_Array: Any = require("arviz_stats.base.array", _PACKAGE).BaseArray
+_arrays: Any = require("arviz_stats.base.array", _PACKAGE)
+_Array: Any = _arrays.BaseArray
+_BASE = _Array()
 _DataArray: Any = require("arviz_stats.base.dataarray", _PACKAGE).BaseDataArray
+_Version: Any = require("packaging.version", _PACKAGE).Version
+
+# Before 1.3.2, the error of the SD was based on the ESS of the mean.
+_OLD_MCSE_SD = _Version(require("arviz_stats", _PACKAGE).__version__) < _Version("1.3.2")
+_LEAST_DRAWS = 4
+
+_RHAT = {
+    "rank": Wanted("rank_rhat"),
+    "folded": Wanted("rhat", "folded"),
+    "z_scale": Wanted("rhat", "ranked"),
+    "split": Wanted("rhat", "plain"),
+    "identity": Wanted("rhat", "plain"),
+}
+_ESS = {
+    "bulk": Wanted("ess", "ranked"),
+    "z_scale": Wanted("ess", "ranked"),
+    "folded": Wanted("ess", "folded"),
+    "mean": Wanted("ess", "plain"),
+    "identity": Wanted("ess", "plain"),
+    "sd": Wanted("ess", "squared"),
+    "median": Wanted("ess", "at_most", (0.5,)),
+    "mad": Wanted("ess", "near_median"),
+}
+_MCSE = {
+    "mean": Wanted("mcse_mean"),
+    "sd": Wanted("mcse_sd"),
+    "median": Wanted("mcse_quantile", at=(0.5,)),
+}
+
+
+class _Variables:
+    """An array whose last axes hold the draws of one variable, as ArviZ arranges it."""
+
+    def __init__(self, ary: Array, axes: Any) -> None:
+        self.values, last = _arrays.process_ary_axes(ary, axes)
+        self.shape = self.values.shape[: ary.ndim - len(last)]
+        self.axes = list(range(len(self.shape), ary.ndim))
+        self.draws = math.prod(self.values.shape[len(self.shape) :])
+        self.reasons = np.zeros(self.shape, np.uint8)
+
+    @classmethod
+    def of(cls, ary: Any, axes: Any) -> _Variables | None:
+        """The variables of an array that the core reads."""
+        return cls(ary, axes) if _is_plain(ary) else None
+
+    @classmethod
+    def in_chains(cls, ary: Any, chain_axis: Any, draw_axis: Any, least: int) -> _Variables | None:
+        """The same, if there are `least` chains and ArviZ finds them long enough."""
+        if not _is_plain(ary):
+            return None
+        ary, *axes = _arrays.process_chain_none(ary, chain_axis, draw_axis)
+        found = cls(ary, axes)
+        chains, draws = found.values.shape[-2:]
+        return found if chains >= least and draws >= _LEAST_DRAWS else None
+
+    def diagnose(
+        self, *wanted: Wanted, method: str = "", superchains: list[int] | None = None
+    ) -> Array:
+        """The diagnostics along a last axis, with NaN wherever ArviZ has to be asked."""
+        chains = self.values.shape[-2] if method else 1
+        found = _core.diagnose(
+            widened(self.values, "ary"),
+            self.axes,
+            wanted,
+            lengths=[self.draws // chains] * chains,
+            split=method not in ("", "identity"),
+            superchains=superchains,
+            convention="arviz",
+        )
+        self.reasons = found["reason"].reshape(self.shape)
+        return found["values"].reshape(len(wanted), -1).T.copy().reshape(*self.shape, len(wanted))
+
+    def each(self, chosen: Array) -> Iterator[tuple[tuple[int, ...], Array]]:
+        """The index and the draws of each chosen variable."""
+        for index in map(tuple, np.argwhere(chosen).tolist()):
+            yield index, self.values[index]
+
+    def complete(self, found: Array, own: Callable[[Array], Any]) -> Array:
+        """Replaces each NaN by ArviZ's `own` answer, which it gives once for equal constants."""
+        lacking = np.isnan(found).reshape(*self.shape, -1).any(-1)
+        if not lacking.any():
+            return found
+        is_constant = self.reasons == Reason.CONSTANT
+        if lacking.all() and not is_constant.any():
+            return np.asarray(own(self.values))
+        for index, draws in self.each(lacking & ~is_constant):
+            found[index] = own(draws)
+        known: dict[float, Any] = {}
+        for index, draws in self.each(lacking & is_constant):
+            if (value := draws.item(0)) not in known:
+                known[value] = own(draws)
+            found[index] = known[value]
+        return found
+
+
+def _is_plain(ary: Any) -> bool:
+    return type(ary) is np.ndarray and ary.dtype.char in "fdilqILQ" and ary.size * ary.ndim > 0
+
+
+def _is_probability(value: Any, ary: Any) -> bool:
+    # NumPy's own floats change the precision in which it interpolates float32 draws.
+    is_float = type(value) is float or (type(value) is np.float64 and ary.dtype.char != "f")
+    return (is_float and 0 <= value <= 1) or (type(value) is int and value in (0, 1))
+
+
+def _wanted_ess(method: str, prob: Any, ary: Any) -> Wanted | None:
+    if prob is None:
+        return _ESS.get(method)
+    if _is_probability(prob, ary):
+        if method == "quantile":
+            return Wanted("ess", "at_most", (prob,))
+        return Wanted("tail_ess", at=(prob, 1 - prob)) if method == "tail" else None
+    if isinstance(prob, Sequence) and [_is_probability(p, ary) for p in prob] == [True, True]:
+        if method == "local":
+            return Wanted("ess", "between", tuple(prob))
+        return Wanted("tail_ess", at=tuple(prob)) if method == "tail" else None
+    return None
 
 
 class _ArrayStats(_Array):  # type: ignore[misc]
@@ -33,6 +160,47 @@ class _ArrayStats(_Array):  # type: ignore[misc]
         found = function(ary, quantile, axis=axis, method=method, weights=weights)
         return np.moveaxis(found, 0, -1) if np.ndim(quantile) else found
 
+    def _plain(
+        self, name: str, wanted: str, ary: Any, round_to: Any, skipna: Any, axis: Any
+    ) -> Any:
+        own = getattr(_BASE, name)
+        variables = _Variables.of(ary, axis) if round_to in (None, "None", "none") else None
+        if variables is None:
+            return own(ary, round_to, skipna, axis)
+        last = list(range(-len(variables.axes), 0))
+        found = variables.diagnose(Wanted(wanted))[..., 0]
+        return variables.complete(found, lambda draws: own(draws, None, skipna, last))
+
+    def mean(self, ary: Any, round_to: Any = None, skipna: bool = False, axis: Any = None) -> Any:
+        return self._plain("mean", "mean", ary, round_to, skipna, axis)
+
+    def median(self, ary: Any, round_to: Any = None, skipna: bool = False, axis: Any = None) -> Any:
+        return self._plain("median", "median", ary, round_to, skipna, axis)
+
+    def std(self, ary: Any, round_to: Any = None, skipna: bool = False, axis: Any = None) -> Any:
+        return self._plain("std", "sd", ary, round_to, skipna, axis)
+
+    def hdi(
+        self,
+        ary: Any,
+        prob: Any,
+        axis: Any = -1,
+        method: str = "nearest",
+        circular: bool = False,
+        max_modes: int = 10,
+        skipna: bool = False,
+        **kwargs: Any,
+    ) -> Any:
+        own = _BASE.hdi
+        is_usual = method == "nearest" and not circular and not kwargs
+        is_usual = is_usual and isinstance(prob, float) and 0 < prob < 1
+        if not is_usual or (variables := _Variables.of(ary, axis)) is None:
+            return own(ary, prob, axis, method, circular, max_modes, skipna, **kwargs)
+        last = list(range(-len(variables.axes), 0))
+        ends = Wanted("shortest_lower", at=(prob,)), Wanted("shortest_upper", at=(prob,))
+        found = variables.diagnose(*ends)
+        return variables.complete(found, lambda draws: own(draws, prob, last, skipna=skipna))
+
     def ess(
         self,
         ary: Any,
@@ -42,25 +210,106 @@ class _ArrayStats(_Array):  # type: ignore[misc]
         relative: bool = False,
         prob: Any = None,
     ) -> Any:
-        """Quantile and tail ESS come from packed bits wherever the two definitions agree."""
-        ary = np.asarray(ary)
-        tails = method == "tail" and prob is not None
-        wanted = np.ravel((prob, 1 - prob) if tails and np.ndim(prob) == 0 else prob).tolist()
-        # ArviZ reads one lag further than R's posterior when a half chain has an odd length.
-        even = (
-            chain_axis is not None and ary.shape[draw_axis] % 4 < 2 and ary.shape[draw_axis] >= 16
+        own, method = _BASE.ess, method.lower()
+        variables = _Variables.in_chains(ary, chain_axis, draw_axis, least=1)
+        if variables is None or (wanted := _wanted_ess(method, prob, ary)) is None:
+            return own(ary, chain_axis, draw_axis, method, relative, prob)
+        found = variables.diagnose(wanted, method=method)[..., 0]
+        if relative:
+            chains, draws = variables.values.shape[-2:]
+            counted = chains * (draws if method == "identity" else draws // 2 * 2)
+            # A constant indicator is worth all of its draws, which ArviZ leaves undivided.
+            found = np.where(found == counted, np.nan, found / counted)
+        return variables.complete(found, lambda draws: own(draws, -2, -1, method, relative, prob))
+
+    def rhat(
+        self, ary: Any, chain_axis: Any = -2, draw_axis: Any = -1, method: str = "rank"
+    ) -> Any:
+        own, method = _BASE.rhat, method.lower()
+        variables = _Variables.in_chains(ary, chain_axis, draw_axis, least=2)
+        if variables is None or method not in _RHAT:
+            return own(ary, chain_axis, draw_axis, method)
+        found = variables.diagnose(_RHAT[method], method=method)[..., 0]
+        return variables.complete(found, lambda draws: own(draws, -2, -1, method))
+
+    def rhat_nested(
+        self,
+        ary: Any,
+        superchain_ids: Any,
+        method: str = "rank",
+        chain_axis: Any = -2,
+        draw_axis: Any = -1,
+    ) -> Any:
+        own, method, ids = _BASE.rhat_nested, method.lower(), superchain_ids
+        variables = _Variables.in_chains(ary, chain_axis, draw_axis, least=2)
+        # ArviZ picks chains by comparing the ids, which finds none in a list unless it splits them.
+        given = np.asarray(ids if method != "identity" or type(ids) is np.ndarray else ())
+        if variables is None or method not in _RHAT or not _is_even(given, variables):
+            return own(ary, ids, method, chain_axis, draw_axis)
+        found = variables.diagnose(_RHAT[method], method=method, superchains=given.tolist())
+        return variables.complete(found[..., 0], lambda draws: own(draws, ids, method))
+
+    def mcse(
+        self,
+        ary: Any,
+        chain_axis: Any = -2,
+        draw_axis: Any = -1,
+        method: str = "mean",
+        prob: Any = None,
+        *circular: Any,
+        **options: Any,
+    ) -> Any:
+        own, method = _BASE.mcse, method.lower()
+        variables = _Variables.in_chains(ary, chain_axis, draw_axis, least=1)
+        wanted = _MCSE.get(method) if prob is None else None
+        if variables and method == "quantile" and _is_probability(prob, ary):
+            wanted = Wanted("mcse_quantile", at=(prob,))
+        # Only later versions take `circular`.
+        if variables is None or not wanted or circular or options not in ({}, {"circular": False}):
+            return own(ary, chain_axis, draw_axis, method, prob, *circular, **options)
+        if method == "sd" and _OLD_MCSE_SD:
+            parts = variables.diagnose(wanted, _ESS["sd"], _ESS["mean"], method=method)
+            found = np.asarray(parts[..., 0] * np.sqrt(parts[..., 1] / parts[..., 2]))
+        else:
+            found = variables.diagnose(wanted, method=method)[..., 0]
+        return variables.complete(found, lambda draws: own(draws, -2, -1, method, prob))
+
+    def compute_ranks(self, ary: Any, axis: Any = -1, relative: bool = False) -> Any:
+        own = _BASE.compute_ranks
+        # ArviZ jitters integers first.
+        if (variables := _Variables.of(ary, axis)) is None or ary.dtype.kind != "f":
+            return own(ary, axis, relative)
+        ranks = np.empty(variables.values.shape)
+        distinct = _core.ranks(widened(variables.values, "ary"), variables.axes, ranks.ravel())
+        for index, draws in variables.each(~distinct.reshape(variables.shape)):
+            ranks[index] = _BASE._compute_ranks(draws)
+        return np.divide(ranks, variables.draws, out=ranks) if relative else ranks
+
+    def psislw(self, ary: Any, r_eff: Any = 1, axis: Any = -1) -> Any:
+        own, variables = _BASE.psislw, _Variables.of(ary, axis)
+        share = np.asarray(r_eff)
+        is_usual = share.ndim == 0 and share.dtype.char in "dlq" and 0 < share < math.inf
+        if variables is None or not is_usual or ary.dtype.kind != "f":
+            return own(ary, r_eff, axis)
+        values, weights = widened(variables.values, "ary"), np.empty(variables.values.shape)
+        found = _core.smooth_log_weights(
+            values, variables.axes, share.astype(float), "arviz", weights.ravel()
         )
-        if (tails or (method == "quantile" and np.isscalar(prob))) and even and not relative:
-            axes = (chain_axis, draw_axis)
-            cuts = np.array([compat.quantile(ary, p, axis=axes) for p in wanted])
-            if np.isfinite(cuts).all():
-                with quiet():
-                    found = target_probability(
-                        ary, upper=cuts, chain_axis=chain_axis, axis=draw_axis
-                    )
-                if not np.isnan(found.ess).any():
-                    return found.ess.min(axis=0)
-        return super().ess(ary, chain_axis, draw_axis, method, relative, prob)
+        k = found["k"].reshape(variables.shape)
+        for index, draws in variables.each(~np.isfinite(k)):
+            weights[index], k[index] = _BASE._psislw(draws, r_eff)
+        # ArviZ deals smoothed weights to equal draws in whatever order NumPy's argsort leaves them.
+        for index, draws in variables.each(found["broke_ties"].reshape(variables.shape)):
+            ratios, smoothed = -draws.ravel(), weights[index].ravel()
+            smoothed[np.argsort(ratios - ratios.max())] = np.sort(smoothed)
+        return weights, k
+
+
+def _is_even(superchains: Array, variables: _Variables) -> bool:
+    """Whether each chain has a superchain, and those from 0 up have equally many."""
+    if superchains.dtype.kind != "i" or superchains.shape != variables.values.shape[-2:-1]:
+        return False
+    return bool(superchains.min() == 0 and np.ptp(np.bincount(superchains)) == 0)
 
 
 class _DataArrayStats(_DataArray):  # type: ignore[misc]
