@@ -1,13 +1,80 @@
-"""Every public way to hand over draws x times, for the tests that must hold for all of them."""
+"""One table of calls, built from the declarations, for the tests and benchmarks that must hold
+for every statistic.
 
+Each statistic has a case with its defaults, one for each value of each option, and one for each
+argument that has a role. `CALLS` is those that reach different code, as functions of draws x times.
+"""
+
+import inspect
+import typing
 import warnings
+from dataclasses import dataclass, field
 
 import numpy as np
 
 import drawband as db
-from drawband import exposure
+from drawband._inputs import roles
+from drawband._inputs.dimensions import Dims
+from drawband._results.result import Answer
+from drawband._statistics.declare import STATISTICS
 
 CURVES = 1 + np.arange(200.0).reshape(50, 4) * 37 % 101
+
+# Values that suit draws between 1 and 100, by the name of the argument and otherwise by its role.
+ALWAYS = {"lower": 5, "upper": 90, "level": 0.5, "additive_sd": 3, "threshold": 30, "time": 2}
+BY_NAME = {"thresholds": [5, 50], "frequencies": [1, 2], "center": 40, "start": 1, "end": 2}
+BY_NAME |= {"proportional_sd": 0.2, "log_sd": 0.2}
+BY_ROLE = {roles.Limit: 30, roles.PerCell: 2, roles.PerValue: 2, roles.NewAxis: 0.3}
+# Options whose values all take the same path through the code.
+ALIKE = {"closed", "source", "side", "nan_policy", "direction", "fraction"}
+
+QUANTILE_METHODS = typing.get_args(db._types.QuantileMethod)
+
+
+@dataclass
+class Case:
+    """A statistic with some options set, and perhaps an argument that varies as its role allows."""
+
+    statistic: str
+    options: dict = field(default_factory=dict)
+    varied: str | None = None
+
+    def __post_init__(self):
+        self.function, self.declaration = STATISTICS[self.statistic]
+        self.parameters = self.declaration.parameters
+        self.role = self.declaration.roles.get(self.varied)
+        self.dims = self.declaration.reduces | self.declaration.keeps
+
+    @property
+    def name(self):
+        parts = [f"{name}={value}" for name, value in self.options.items()]
+        return " ".join([self.statistic, *parts, *filter(None, [self.varied])])
+
+    def sample(self, name):
+        values = ALWAYS | BY_NAME
+        return values[name] if name in values else BY_ROLE[type(self.declaration.roles[name])]
+
+    def constants(self):
+        """The arguments that do not depend on the shape of the data."""
+        _, *names = self.parameters
+        required = [it for it in names if self.parameters[it].default is inspect.Parameter.empty]
+        given = {name: self.sample(name) for name in names if name in ALWAYS or name in required}
+        if self.varied == "log_sd":
+            del given["additive_sd"]
+        if isinstance(self.role, roles.NewAxis):
+            given[self.varied] = [0.3, 0.6]
+        elif isinstance(self.role, roles.Moment | roles.PerValue):
+            given[self.varied] = self.sample(self.varied)
+        return given | self.options
+
+    def __call__(self, x, **more):
+        """The call on plain draws x times."""
+        given = self.constants()
+        if isinstance(self.role, roles.PerDraw):
+            given[self.varied] = np.broadcast_to(1, size(x, 0))
+        if Dims.DRAWS not in self.dims:
+            given["times"] = np.arange(max(1, size(x, -1)))
+        return self.function(x, **given | more)
 
 
 def size(x, axis):
@@ -18,50 +85,63 @@ def size(x, axis):
         return 1
 
 
-def grid(x):
-    return np.arange(max(1, size(x, -1)))
+def choices(hint):
+    """The names or flags that a parameter can take."""
+    if typing.get_origin(hint) is typing.Literal:
+        return list(typing.get_args(hint))
+    if hint is bool:
+        return [False, True]
+    return [it for part in typing.get_args(hint) for it in choices(part)]
 
 
-def ones(x):
-    return np.broadcast_to(1.0, size(x, 0))
+def cases_of(statistic):
+    yield (default := Case(statistic))
+    function = inspect.unwrap(default.function)
+    for name, parameter in list(default.parameters.items())[1:]:
+        scope = vars(inspect.getmodule(function)) | {"ArrayLike": object}
+        for value in dict.fromkeys(choices(eval(parameter.annotation, scope))):
+            if value != parameter.default:
+                yield Case(statistic, {name: value})
+    yield from (Case(statistic, varied=name) for name in default.declaration.roles)
+
+
+COMBINED = [
+    Case("simultaneous_band", {"log": True, "side": "upper"}),
+    Case("simultaneous_band", {"log": True, "nan_policy": "omit"}, "weights"),
+    Case("simultaneous_band", {"method": "erl", "nan_policy": "omit"}),
+    Case("pointwise_band", {"center": "mean", "nan_policy": "omit"}, "weights"),
+    Case("quantile", {"q": (0.1, 0.25, 0.4, 0.5, 0.6, 0.75, 0.9), "method": "linear"}),
+]
+CASES = {case.name: case for name in STATISTICS for case in cases_of(name)}
+CASES |= {case.name: case for case in COMBINED}
+
+
+def reaches_its_own_code(case):
+    if case.varied:
+        return case.varied == "weights" and not case.options
+    names = set(case.options)
+    if "nan_policy" in names or (
+        names == {"method"} and case.options["method"] in QUANTILE_METHODS
+    ):
+        return False
+    return not names or not names <= ALIKE
 
 
 def accumulated(x, **kw):
     return db.BandAccumulator(0.5, max(1, size(x, 0)), **kw).update(x).result()
 
 
+CALLS = {name: case for name, case in CASES.items() if reaches_its_own_code(case)}
 ON_DRAWS = {
-    "target_probability": lambda x, **kw: db.target_probability(x, 5, 90, **kw),
-    "mcmc": lambda x, **kw: db.target_probability(x, 5, 90, dependence="mcmc", **kw),
-    "weighted_probability": lambda x, **kw: db.target_probability(x, 5, weights=ones(x), **kw),
-    "curve_probability": lambda x, **kw: db.curve_probability(x, 5, 90, **kw),
-    "integrated": lambda x, **kw: db.integrated_probability(x, 5, 90, additive_sd=3, **kw),
-    "cumulative_response": lambda x, **kw: db.cumulative_response(x, [5, 50], [1, 2], **kw),
+    name: case
+    for name, case in CALLS.items()
+    if case.dims & ~Dims.TIME & ~Dims.OTHERS == Dims.DRAWS
+}
+ON_DRAWS |= {
     "TargetCounter": lambda x, **kw: db.TargetCounter(5, 90, **kw).update(x).result(),
-    "quantile": lambda x, **kw: db.quantile(x, 0.3, **kw),
-    "fan": lambda x, **kw: db.quantile(x, np.arange(1, 20) / 20, method="linear", **kw),
-    "weighted_quantile": lambda x, **kw: db.quantile(x, 0.3, weights=ones(x), **kw),
-    "quantile_se": lambda x, **kw: db.quantile_se(x, 0.3, **kw),
-    "max_deviation": lambda x, **kw: db.max_deviation(x, 1, 2, **kw),
-    "pointwise_band": lambda x, **kw: db.pointwise_band(x, 0.9, center="mean", **kw),
-    "simultaneous_band": lambda x, **kw: db.simultaneous_band(x, 0.5, **kw),
-    "log_band": lambda x, **kw: db.simultaneous_band(x, 0.5, log=True, side="upper", **kw),
-    "mad_band": lambda x, **kw: db.simultaneous_band(x, 0.5, scale="mad", **kw),
-    "rank_band": lambda x, **kw: db.simultaneous_band(x, 0.5, method="rank", **kw),
-    "erl_band": lambda x, **kw: db.simultaneous_band(x, 0.5, method="erl", **kw),
     "BandAccumulator": accumulated,
-    "check_band": lambda x, **kw: db.check_band(x, 0.5, **kw),
 }
-CALLS = ON_DRAWS | {
-    "population_curves": lambda x: db.population_curves(x, ["geometric_mean", "sd", "median"]),
-    "prediction_band": lambda x: db.prediction_band(x, 0.5),
-    "auc": lambda x: exposure.auc(x, grid(x), method="log_down"),
-    "cmax": lambda x: exposure.cmax(x, grid(x)),
-    "cmin": lambda x: exposure.cmin(x, grid(x)),
-    "at": lambda x: exposure.at(x, grid(x), grid(x)[-2:]),
-    "time_above": lambda x: exposure.time_above(x, grid(x), 30),
-    "first_crossing": lambda x: exposure.first_crossing(x, grid(x), 30),
-}
+CALLS |= ON_DRAWS
 
 
 def answer(name, x, **options):
@@ -73,5 +153,4 @@ def answer(name, x, **options):
 
 
 def plain(found):
-    is_result = isinstance(found, db.Band | db.BandCheck | db.ProbabilityEstimate)
-    return found.to_dict() if is_result else np.asarray(found).tolist()
+    return found.to_dict() if isinstance(found, Answer) else np.asarray(found).tolist()

@@ -138,7 +138,9 @@ def test_too_few_draws_for_the_tail_warn(make, needed):
 
 
 OPTIONS = {
-    partial(db.target_probability, lower=1): "closed dependence nan_policy chain_axis weights lower upper",
+    partial(
+        db.target_probability, lower=1
+    ): "closed dependence nan_policy chain_axis weights lower upper",
     db.TargetCounter: "closed dependence nan_policy",
     db.pointwise_band: "level center method side source label nan_policy weights times",
     db.simultaneous_band: "level center scale method side nan_policy",

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import xarray as xr
 from strategies import autoregressive
 
 import drawband as db
@@ -70,3 +71,29 @@ def test_subject_noise(rng):
     assert few.measures["subject_noise"] == pytest.approx(1 - np.sqrt(0.09 / 0.19), abs=0.06)
     assert "only 10 subjects" in repr(few.findings[-1])
     assert check(200).ok
+
+
+def test_curves_that_sit_on_a_floor(rng):
+    curves = rng.lognormal(0, 1, (2000, 1)) * np.exp(-np.linspace(0, 4.63, 12))
+    curves = np.maximum(curves, 0.1)
+    assert np.mean(curves[:, -1] == 0.1) > 0.98
+    assert db.check_band(curves).n == 2000
+
+
+def test_subjects_of_chains(rng):
+    dims = ("chain", "draw", "subject", "time")
+    subjects = xr.DataArray(model(rng.normal(size=(2, 200, 8, 3))), {"time": TIMES}, dims)
+    curves = db.population_curves(subjects)
+    expected = db.check_band(curves.values, axis=(0, 1), subjects=subjects.values, times=TIMES)
+    assert expected.findings[-1].check == "subject_noise"
+    assert db.check_band(curves, subjects=subjects.T) == expected
+    assert db.check_band(
+        curves.chunk(), subjects=subjects.chunk(draw=50)
+    ).measures == pytest.approx(expected.measures)
+
+
+def test_curves_that_are_another_summary_of_the_subjects(rng):
+    subjects = model(0.3 * rng.normal(size=(500, 1, 3)) + rng.normal(size=(500, 200, 3)))
+    curves = db.population_curves(subjects, 0.95)
+    assert "do not match" in findings(curves, subjects=subjects)["subject_mismatch"].message
+    assert "subject_mismatch" not in findings(curves, subjects=subjects, summary=0.95)

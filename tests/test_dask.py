@@ -7,6 +7,10 @@ import dask.array as da
 import numpy as np
 import pytest
 import strategies
+from astropy import units
+from child import output
+from dask.callbacks import Callback
+from dask.sizeof import sizeof
 from distributed import Client, LocalCluster
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
@@ -52,7 +56,9 @@ def test_counts_and_order_statistics_are_exact(case, level, method):
     x, array, axis = case
     options = {"axis": axis, "nan_policy": "omit"}
     lower = np.reshape([0, 1], (2, *[1] * (x.ndim - np.size(axis))))
-    assert db.target_probability(array, lower, 2, **options) == db.target_probability(x, lower, 2, **options)
+    assert db.target_probability(array, lower, 2, **options) == db.target_probability(
+        x, lower, 2, **options
+    )
     for policy in ("omit", "propagate"):
         found, expected = (
             db.quantile(it, [0, level], axis=axis, method=method, nan_policy=policy)
@@ -152,3 +158,66 @@ def test_a_cluster_that_loses_a_worker(tmp_path):
             )
         if os.path.exists("/proc/self/task"):
             assert set(client.run(own_threads).values()) == {0}
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda x: db.simultaneous_band(x[:1]), "one draw has no spread"),
+        (lambda x: db.simultaneous_band(x, center=[1, np.nan]), "center is not finite at index 1"),
+        (lambda x: db.pointwise_band(x, center=[1, np.nan]), "center is not finite at index 1"),
+        (lambda x: db.simultaneous_band(x, scale=-1), "scale is -1"),
+    ],
+)
+def test_bad_arguments_are_refused_as_in_memory(call, message, rng):
+    with pytest.raises(ValueError, match=message):
+        call(da.from_array(rng.normal(size=(100, 2)), (30, 1)))
+
+
+def test_warnings_are_those_of_memory(rng):
+    array = da.from_array(rng.normal(size=(100, 4)), (30, 1))
+    with pytest.warns(db.FewDrawsWarning, match="1 draws are too few"):
+        db.pointwise_band(array, weights=np.r_[1, np.full(99, 1e-9)])
+    for call in (db.target_probability, db.integrated_probability):
+        with pytest.warns(db.MixingWarning) as caught:
+            call(array, 0, chain_axis=0, axis=1)
+        assert any("swapped" in str(it.message) for it in caught)
+
+
+def test_an_empty_chunk(rng):
+    x = rng.normal(size=(100, 2))
+    array = da.from_array(x, ((50, 0, 50), (0, 2)))
+    assert_allclose(db.simultaneous_band(array).upper, db.simultaneous_band(x).upper)
+
+
+def test_no_task_holds_more_than_a_few_chunks(rng):
+    """`Callback` sees every value that the scheduler keeps."""
+    x, sizes = rng.lognormal(size=(40_000, 8)), []
+    array = da.from_array(x, (4000, 4))
+    with Callback(posttask=lambda key, value, *_: sizes.append(sizeof(value))):
+        assert db.curve_probability(array, 0.1) == db.curve_probability(x, 0.1)
+        assert db.check_band(array).measures == pytest.approx(db.check_band(x).measures)
+        db.simultaneous_band(array, log=True, side="upper", weights=x[:, 0])
+    assert 0 < max(sizes) < x.nbytes / 4
+
+
+def test_query_planning():
+    code = """
+import dask.array as da, numpy as np, drawband as db
+x = np.random.default_rng(1).lognormal(size=(4, 100, 6))
+array = da.from_array(x, (2, 30, 4)) + 0
+assert "expr" in type(array).__module__
+for call in (db.pointwise_band, lambda x, axis: db.integrated_probability(x, 1, axis=axis)):
+    assert call(array, axis=(0, 1)) == call(x, axis=(0, 1))
+assert np.allclose(db.simultaneous_band(array, scale="mad", axis=1).upper,
+                   db.simultaneous_band(x, scale="mad", axis=1).upper)
+assert np.array_equal(db.population_curves(array, axis=1, subject_axis=0),
+                      db.population_curves(x, axis=1, subject_axis=0))
+"""
+    assert output(code, DASK_ARRAY__QUERY_PLANNING="True") == ""
+
+
+def test_compat_passes_on_only_what_it_was_given():
+    array = da.from_array(np.arange(6.0).reshape(3, 2), 2)
+    assert db.compat.median(array, axis=0).compute().tolist() == [2, 3]
+    assert db.compat.quantile([1, 2, 3] * units.m, 0.5) == 2 * units.m

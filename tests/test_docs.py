@@ -8,12 +8,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-import matplotlib as mpl
 import pytest
 
 import drawband
 
-mpl.use("Agg")
 ROOT = Path(__file__).parent.parent
 MODULES = [found.name for found in pkgutil.walk_packages(drawband.__path__, "drawband.")]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -28,7 +26,9 @@ def test_docstrings():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_pages(page):
     text = page.read_text(encoding="utf-8").replace("```", "")
-    test = doctest.DocTestParser().get_doctest(text, {}, page.name, str(page), 0)
+    test = doctest.DocTestParser().get_doctest(
+        text, {"__name__": "manual"}, page.name, str(page), 0
+    )
     assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test).failed == 0
 
 

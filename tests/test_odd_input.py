@@ -15,6 +15,10 @@ import drawband as db
 every_call = pytest.mark.parametrize("name", CALLS)
 
 
+def calls_but(*statistics):
+    return [name for name in CALLS if name.split()[0] not in statistics]
+
+
 def figures(found):
     return [found.estimate, found.se, found.ess, found.rhat, found.trials, found.dependent]
 
@@ -65,7 +69,7 @@ def test_bad_draws_are_refused_with_the_reason(name):
             answer(name, draws)
 
 
-@pytest.mark.parametrize("name", sorted(CALLS.keys() - {"population_curves"}))
+@pytest.mark.parametrize("name", calls_but("population_curves"))
 def test_ragged_draws_are_refused(name):
     with pytest.raises(ValueError, match="rectangular"):
         answer(name, [[1, 2], [3]])
@@ -150,9 +154,11 @@ def test_one_draw():
     for name in CALLS:
         if isinstance(found := outcome(name, one), str):
             refused[name] = found
-    assert refused.keys() == {"simultaneous_band", "log_band", "mad_band", "check_band"}
+    from_ranks = ("simultaneous_band method=rank", "simultaneous_band method=erl")
+    need_spread = {name for name in CALLS if name.startswith(("simultaneous_band", "check_band"))}
+    assert refused.keys() == need_spread - set(from_ranks)
     assert all("one draw has no spread" in message for message in refused.values())
-    for name in ("pointwise_band", "rank_band", "erl_band", "BandAccumulator"):
+    for name in ("pointwise_band", *from_ranks, "BandAccumulator"):
         assert answer(name, one)["lower"] == answer(name, one)["upper"] == one[0].tolist()
     assert db.target_probability([3.0], 0).interval()[0] == pytest.approx(0.2065, abs=1e-4)
     assert db.integrated_probability([3.0], 0, additive_sd=1).interval() == (0, 1)
@@ -164,11 +170,11 @@ def flat(found):
     return np.ravel(found).tolist()
 
 
-@pytest.mark.parametrize("name", sorted(CALLS.keys() - {"check_band", "population_curves"}))
+@pytest.mark.parametrize("name", calls_but("check_band", "population_curves"))
 @pytest.mark.parametrize("axes", [40, 62])
 def test_many_axes(name, axes):
     x = CURVES.reshape(50, *[1] * axes, 4)
-    if name == "prediction_band":
+    if name.startswith("prediction_band"):
         x = x.swapaxes(1, -1)
     assert_equal(flat(answer(name, x)), flat(answer(name, CURVES)))
 
@@ -244,9 +250,7 @@ def test_a_large_offset_costs_a_tiny_spread_nothing(rng):
     assert moved.coverage(x + 2**40) >= 0.95
     assert_array_equal(db.quantile_se(x + 2**40, 0.1), db.quantile_se(x, 0.1))
     found = db.integrated_probability(x + 2**40, 2**40, 2**40 + 1, additive_sd=0.5)
-    assert_array_equal(
-        figures(found), figures(db.integrated_probability(x, 0, 1, additive_sd=0.5))
-    )
+    assert_array_equal(figures(found), figures(db.integrated_probability(x, 0, 1, additive_sd=0.5)))
 
 
 def test_integers_past_the_reach_of_floats_are_not_rounded_into_a_band():

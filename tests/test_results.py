@@ -5,14 +5,12 @@ import json
 import pickle
 from pathlib import Path
 
-import matplotlib as mpl
 import numpy as np
 import pytest
 import xarray as xr
 
 import drawband as db
 
-mpl.use("Agg")
 CURVES = np.arange(160.0).reshape(40, 4) % 23
 STORED = Path(__file__).parent / "data" / "stored"
 
@@ -67,7 +65,10 @@ def test_pickles_of_format_1_open_whole():
 
 
 def test_every_class_that_pickles_has_a_stored_sample():
-    stored, bases = (STORED / "format-1.pickle").read_bytes(), {"Record", "Distribution", "Answer", "Result", "Named"}
+    stored, bases = (
+        (STORED / "format-1.pickle").read_bytes(),
+        {"Record", "Distribution", "Answer", "Result", "Named"},
+    )
     assert {name for name in db._stored._CLASSES if name.encode() not in stored} == bases
 
 

@@ -133,3 +133,17 @@ def check_band(
 def numpy_quantiles(
     values: _Array, axes: _Shape, q: Sequence[float], method: str | None, omit: bool, scalar: bool
 ) -> tuple[_Array, int]: ...
+def diagnose(
+    values: _Array,
+    axes: _Shape,
+    wanted: Sequence[object],
+    *,
+    lengths: Sequence[int],
+    split: bool,
+    superchains: Sequence[int] | None,
+    convention: str,
+) -> dict[str, _Array]: ...
+def ranks(values: _Array, axes: _Shape, out: _Array) -> _Array: ...
+def smooth_log_weights(
+    values: _Array, axes: _Shape, relative_ess: _Array, convention: str, out: _Array
+) -> dict[str, _Array]: ...

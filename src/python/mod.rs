@@ -9,6 +9,7 @@ mod chunks;
 mod columns;
 mod compat;
 mod counter;
+mod diagnostics;
 mod errors;
 mod exact;
 mod fields;
@@ -36,6 +37,8 @@ mod _core {
     use super::compat::numpy_quantiles;
     #[pymodule_export]
     use super::counter::Counter;
+    #[pymodule_export]
+    use super::diagnostics::{diagnose, ranks, smooth_log_weights};
     #[pymodule_export]
     use super::errors::{DrawsError, describe_values};
     #[pymodule_export]

@@ -90,13 +90,16 @@ pub fn quantile_se<T: Element>(
     transposed(&errors, probabilities.len())
 }
 
-/// The ranks, from 0, that bound a 68% interval for a quantile of `n` draws that are worth `ess`.
+/// The places among `n` sorted draws that bound a 68% interval for the quantile at `p`.
+pub(crate) fn one_sd_places(p: f64, ess: f64, n: usize) -> [usize; 2] {
+    let [low, high] =
+        ONE_SD.map(|z| n as f64 * beta::quantile(z, ess * p + 1.0, ess * (1.0 - p) + 1.0));
+    [low.floor(), high.ceil()].map(|rank| (rank as usize).clamp(1, n) - 1)
+}
+
+/// Those places, unless the draws are worth nothing.
 fn ranks_around(p: f64, n: usize, ess: f64) -> Option<[usize; 2]> {
-    (ess > 0.0).then(|| {
-        let [low, high] =
-            ONE_SD.map(|z| n as f64 * beta::quantile(z, ess * p + 1.0, ess * (1.0 - p) + 1.0));
-        [low.floor(), high.ceil()].map(|rank| (rank as usize).clamp(1, n) - 1)
-    })
+    (ess > 0.0).then(|| one_sd_places(p, ess, n))
 }
 
 /// Half the distance between pairs of ranks, of which every column has `each` of its own.
@@ -144,7 +147,7 @@ impl<T: Element> Pass<T> for HalfDistances {
     }
 }
 
-fn half_distance<T: Element>([low, high]: [T; 2]) -> f64 {
+pub(crate) fn half_distance<T: Element>([low, high]: [T; 2]) -> f64 {
     match high.minus(low) {
         _ if low == high => 0.0,
         f64::INFINITY => high.to_f64() / 2.0 - low.to_f64() / 2.0,

@@ -83,7 +83,12 @@ def _one_error(bound: Bound, failed: list[tuple[_core.DrawsError, dict[str, slic
             at + place[dim].start
             for at, dim in zip(error.index, bound.indexed(error), strict=False)
         ]
-    first = min((error for error, _ in failed), key=lambda error: error.index)
+
+    def reduced_first(error: _core.DrawsError) -> list[int]:
+        place = dict(zip(bound.indexed(error), error.index, strict=False))
+        return [place.get(dim, -1) for dim in bound.reduced + bound.order]
+
+    first = min((error for error, _ in failed), key=reduced_first)
     if first.count:
         first.count = sum(error.count for error, _ in failed if error.kind == first.kind)
         first.problem = _core.describe_values(first.count, first.kind)

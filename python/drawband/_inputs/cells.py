@@ -17,7 +17,9 @@ from .draws import normal_axes
 from .labels import Labels, Named
 
 
-def draws_of_cells(cells: Space, value: Any, axis: Any, name: str, *, single: bool = False) -> tuple[Any, Axis]:
+def draws_of_cells(
+    cells: Space, value: Any, axis: Any, name: str, *, single: bool = False
+) -> tuple[Any, Axis]:
     """Draws with their other axes in the order of `cells`, and the axes that hold them.
 
     A `single` draw has no such axes.

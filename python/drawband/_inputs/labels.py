@@ -60,11 +60,18 @@ class Labels(Record):
 
     def values(self, name: str) -> Array:
         """A coordinate as an array, with any time zone."""
-        values = np.asarray(self.coords[name][1])
-        if name not in self.zones:
+        values, zone = self._plain(name)
+        if zone is None:
             return values
         moments = require("pandas").DatetimeIndex(values.ravel(), tz="UTC")
-        return np.reshape(moments.tz_convert(self.zones[name]).to_pydatetime(), values.shape)
+        return np.reshape(moments.tz_convert(zone).to_pydatetime(), values.shape)
+
+    def _plain(self, name: str) -> tuple[Array, Any]:
+        """A coordinate in NumPy's own types, which hold UTC, and its time zone."""
+        values = self.coords[name][1]
+        if zone := getattr(values.dtype, "tz", None):
+            return self.index(name).tz_convert(None).to_numpy(), zone
+        return np.asarray(values), self.zones.get(name)
 
     def keys(self, dim: str) -> dict[str, Array]:
         """The coordinates that tell the positions along a dimension apart, if it has any."""
@@ -84,12 +91,12 @@ class Labels(Record):
         coords, zones, attrs, wanted = {}, {}, {}, set(dims)
         for name, (over, values) in self.coords.items():
             if wanted.issuperset(over):
-                if zone := getattr(values.dtype, "tz", None) or self.zones.get(name):
+                plain, zone = self._plain(name)
+                if zone is not None:
                     zones[name] = zone
                 if found := getattr(values, "attrs", None) or self.coord_attrs.get(name):
                     attrs[name] = dict(found)
-                copy = np.array(getattr(values, "values", values), "M8[us]" if zone else None)
-                coords[name] = (over, frozen(copy))
+                coords[name] = (over, frozen(plain.copy()))
         passed = tuple([dim for dim in self.passed or self.dims if dim in wanted])
         in_order = passed == tuple([dim for dim in dims if dim in passed])
         fields = {

@@ -97,7 +97,7 @@ class BandAccumulator(Stored):
             )
         return self
 
-    def result(self) -> Band[Any]:
+    def result(self) -> Band[Array]:
         """The band, once all `n` curves have arrived."""
         seen, parts = self._held
         if seen < self._n:

@@ -18,7 +18,7 @@ from .._inputs.labels import Labels, Named
 from .._inputs.target import Grid, Target, as_limit
 from .._results.probability import TargetProbability, describe
 from .._stored import Stored, same
-from .._types import Axis, Closed, Dependence, NanPolicy, Shape
+from .._types import Array, Axis, Closed, Dependence, NanPolicy, Shape
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -98,7 +98,7 @@ class TargetCounter(Stored):
             self._labels = labels
         return self
 
-    def result(self) -> TargetProbability[Any]:
+    def result(self) -> TargetProbability[float | Array]:
         """The probability from the draws so far."""
         shape = tuple(self._counter.shape())
         target, labels = self._target(shape, np.dtype(bool), self._labels)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, Generic, ParamSpec, Protocol, TypeAlias, TypeVar, overload
 
 from .._results.band import Band
@@ -23,15 +23,9 @@ class Gives(Generic[_One, _Plain, _Named, _Many]):
     """
 
 
-# These describe xarray's classes without naming them, since it may not be installed.
+# This describes xarray's class without naming it, since it may not be installed.
 class AnyDataArray(Protocol):
     def get_axis_num(self, dim: Any, /) -> Any: ...
-
-
-class AnyDataset(Protocol):
-    def __array__(self, *args: Any, **kwargs: Any) -> Any: ...
-    def items(self) -> Any: ...
-    def isel(self, *args: Any, **kwargs: Any) -> Any: ...
 
 
 class Statistic(Protocol[_P, _One, _Plain, _Named, _Many]):
@@ -42,9 +36,11 @@ class Statistic(Protocol[_P, _One, _Plain, _Named, _Many]):
         self, data: Sequence[float], /, *args: float | None, **kwargs: float | None
     ) -> _One: ...
     @overload
-    def __call__(self, data: AnyDataArray, /, *args: _P.args, **kwargs: _P.kwargs) -> _Named: ...
+    def __call__(
+        self, data: Mapping[Any, Any], /, *args: _P.args, **kwargs: _P.kwargs
+    ) -> _Many: ...
     @overload
-    def __call__(self, data: AnyDataset, /, *args: _P.args, **kwargs: _P.kwargs) -> _Many: ...
+    def __call__(self, data: AnyDataArray, /, *args: _P.args, **kwargs: _P.kwargs) -> _Named: ...
     @overload
     def __call__(self, data: object, /, *args: _P.args, **kwargs: _P.kwargs) -> _Plain: ...
     @overload

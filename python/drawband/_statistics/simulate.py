@@ -11,7 +11,7 @@ import numpy as np
 
 from .._extras import require
 from .._results.probability import TargetProbability
-from .._types import Closed, Dependence, NanPolicy
+from .._types import Array, Closed, Dependence, NanPolicy
 from .._warnings import FewDrawsWarning, held, warn
 from .counter import TargetCounter
 
@@ -36,7 +36,7 @@ def simulate_until(
     nan_policy: NanPolicy = "raise",
     dependence: Dependence = "auto",
     label: str | None = None,
-) -> TargetProbability[Any]:
+) -> TargetProbability[float | Array]:
     """Draw until the interval for a target probability is narrow enough.
 
     It stops on the width of the Wilson interval, so a run with no draw inside does not stop on
