@@ -19,18 +19,16 @@ def main():
     times = np.linspace(0, 24, 97)
     individuals = concentration(parameters, DOSE, times)
 
-    # The mean is taken within each resample first, so the bands are about the population mean.
-    resamples = rng.integers(len(individuals), size=(DRAWS, len(individuals)))
-    curves = individuals[resamples].mean(axis=1)
-    about = {"times": times, "source": "bootstrap", "center": individuals.mean(axis=0)}
+    # With only 12 subjects, a band of plain resampled means would be too narrow.
     label = f"mean theophylline concentration after {DOSE} mg/kg"
-    pointwise = db.pointwise_band(curves, 0.95, label=label, **about)
-    simultaneous = db.simultaneous_band(curves, 0.95, label=label, **about)
+    about = {"times": times, "label": label, "rng": rng}
+    pointwise = db.bootstrap_band(individuals, 0.95, simultaneous=False, **about)
+    simultaneous = db.bootstrap_band(individuals, 0.95, **about)
     for band in (pointwise, simultaneous):
-        print(f"{band.interpretation}\n  Whole curves inside: {band.coverage(curves):.1%}\n")
+        print(f"{band.interpretation}\n")
 
     # A future measurement varies by subject and by residual error, so its draws need both.
-    measured = concentration(parameters, DOSE, 6.0)[resamples[:, 0], 0]
+    measured = concentration(parameters, DOSE, 6.0)[rng.integers(len(individuals), size=DRAWS), 0]
     measured += rng.normal(0, residual_sd, DRAWS)
     print("Concentration Y (mg/L) measured 6 h after the dose, in a subject like these:")
     print(db.target_probability(measured, 5, 15))

@@ -100,12 +100,7 @@ pub fn any_shape() -> impl Strategy<Value = Case> {
     ]
 }
 
-/// SplitMix64's output function.
-pub fn mix(mut x: u64) -> u64 {
-    x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    x ^ x >> 31
-}
+pub(crate) use crate::runtime::mix;
 
 impl Case {
     pub fn value<T: Element>(&self, row: usize, column: usize) -> T {

@@ -22,6 +22,7 @@ CURVES = 1 + np.arange(200.0).reshape(50, 4) * 37 % 101
 
 # Values that suit draws between 1 and 100, by the name of the argument and otherwise by its role.
 ALWAYS = {"lower": 5, "upper": 90, "level": 0.5, "additive_sd": 3, "threshold": 30, "time": 2}
+ALWAYS |= {"rng": 1, "n_resamples": 99}
 BY_NAME = {"thresholds": [5, 50], "frequencies": [1, 2], "center": 40, "start": 1, "end": 2}
 BY_NAME |= {"proportional_sd": 0.2, "log_sd": 0.2}
 BY_ROLE = {roles.Limit: 30, roles.PerCell: 2, roles.PerValue: 2, roles.NewAxis: 0.3}
@@ -106,6 +107,7 @@ def cases_of(statistic):
 
 
 COMBINED = [
+    Case("simultaneous_band", {"bounds": (10, None), "side": "upper"}),
     Case("simultaneous_band", {"log": True, "side": "upper"}),
     Case("simultaneous_band", {"log": True, "nan_policy": "omit"}, "weights"),
     Case("simultaneous_band", {"method": "erl", "nan_policy": "omit"}),

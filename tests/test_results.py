@@ -60,7 +60,10 @@ def test_pickles_of_format_1_open_whole():
     counter = stored.pop("counter").update(CURVES[20:])
     assert counter.result().within.tolist() == examples()["grid"].within.tolist()
     assert stored.pop("accumulator").update(CURVES[20:]).result() == db.pointwise_band(CURVES, 0.8)
-    assert stored == {name: examples()[name] for name in stored}
+    # Format 1 did not have these, and they cannot be found without the draws.
+    later = {"new_draw_coverage": None, "passes_below_zero": False}
+    for name, made in examples().items():
+        assert stored[name] == (made._with(**later) if isinstance(made, db.Band) else made), name
     assert len(stored) == 13
 
 

@@ -10,6 +10,7 @@ from ._results.check import BandCheck, Finding
 from ._results.probability import ProbabilityEstimate, TargetProbability
 from ._statistics.accumulator import BandAccumulator
 from ._statistics.bands import pointwise_band, simultaneous_band
+from ._statistics.bootstrap import bootstrap_band
 from ._statistics.checks import check_band
 from ._statistics.counter import TargetCounter
 from ._statistics.counts import curve_probability, target_probability
@@ -37,6 +38,7 @@ __all__ = [
     "ProbabilityEstimate",
     "TargetCounter",
     "TargetProbability",
+    "bootstrap_band",
     "check_band",
     "compat",
     "cumulative_response",

@@ -34,6 +34,7 @@ class _BandRequest(Protocol):
     weights: _Array | None
     nan_policy: str
     times: _Array | None
+    cluster_size: int
 
 class DrawsError(ValueError):
     problem: str
@@ -44,6 +45,7 @@ class DrawsError(ValueError):
     kind: str
 
 VERSION: str
+MAX_VALUES: int
 
 def num_threads() -> int: ...
 def set_num_threads(threads: int) -> None: ...
@@ -119,10 +121,29 @@ def pointwise_band(
     draws: _Draws, request: _BandRequest, center: str | _Array | None, method: str
 ) -> _Fields: ...
 def simultaneous_band(
-    draws: _Draws, request: _BandRequest, center: str | _Array, scale: str | _Array, log: bool
+    draws: _Draws,
+    request: _BandRequest,
+    center: str | _Array,
+    scale: str | _Array,
+    log: bool,
+    bounds: tuple[float, float] | None,
+    conformal: bool,
 ) -> _Fields: ...
 def ranked_band(
-    draws: _Draws, request: _BandRequest, center: str | _Array, method: str, log: bool
+    draws: _Draws,
+    request: _BandRequest,
+    center: str | _Array,
+    method: str,
+    log: bool,
+    bounds: tuple[float, float] | None,
+) -> _Fields: ...
+def bootstrap_band(
+    subjects: _Draws,
+    request: _BandRequest,
+    simultaneous: bool,
+    log: bool | None,
+    resamples: int,
+    seed: int,
 ) -> _Fields: ...
 def tail_rows(request: _BandRequest, n: int) -> int: ...
 def keep_tails(draws: _Draws, request: _BandRequest, n: int) -> _Array: ...

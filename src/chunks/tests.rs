@@ -84,11 +84,13 @@ fn answers(draws: &impl Source<f64>, p: f64, nan_policy: NanPolicy) -> Vec<Strin
         ranking: Ranking::ExtremeRankLength,
         center: Center::Median,
         log: false,
+        bounds: Bounds::NONE,
     };
     let deviation = Deviation {
         center: Center::Median,
         scale: Scale::Mad,
         log: false,
+        bounds: Bounds::NONE,
     };
     vec![
         format!("{:?}", quantiles(draws, &[p], Method::Linear, None, None)),

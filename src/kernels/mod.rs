@@ -17,6 +17,7 @@ pub(crate) mod normal;
 pub(crate) mod pareto;
 pub(crate) mod partition;
 pub(crate) mod ranks;
+pub(crate) mod resample;
 pub(crate) mod schedule;
 pub(crate) mod sort;
 pub(crate) mod sums;

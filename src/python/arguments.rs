@@ -92,6 +92,7 @@ pub(super) struct BandRequest<'py> {
     weights: MaybeWeights,
     nan_policy: Name,
     times: Option<Array<'py>>,
+    cluster_size: usize,
 }
 
 impl BandRequest<'_> {
@@ -99,6 +100,7 @@ impl BandRequest<'_> {
         Ok(BandOptions {
             levels: &self.levels,
             side: self.side.parse()?,
+            cluster_size: self.cluster_size,
             weights: self.weights.get()?,
             nan_policy: self.nan_policy.parse()?,
         })

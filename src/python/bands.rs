@@ -5,7 +5,7 @@ use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyDict;
 
 use super::arguments::{BandRequest, Name};
-use super::arrays::{Array, Object, array, flat};
+use super::arrays::{Array, Object, array, draws, flat, with_element};
 use super::errors::with_time;
 use super::fields::{Plain, column, quantiles, set, shaped};
 use super::run;
@@ -14,11 +14,12 @@ use crate::error::choose;
 use crate::layout::PerAxis;
 use crate::runtime::memory;
 use crate::{
-    Center, Deviation, Limits, Method, NanPolicy, Outline, PointwiseBand, Ranked, Ranking, Scale,
-    Tails, Unresolved,
+    BandOptions, Bootstrap, Bounds, Center, Deviation, Limits, Method, NanPolicy, Outline,
+    PointwiseBand, Ranked, Ranking, Scale, Shortfall, Tails, Unresolved,
 };
 
 type Fields<'py> = Bound<'py, PyDict>;
+type Pair<'py> = (Option<Object<'py>>, Option<Object<'py>>);
 
 /// The name of a statistic or, failing that, a curve.
 fn name_or_curve<'a, T: Copy>(
@@ -41,6 +42,10 @@ fn center<'a>(object: &'a Object<'_>) -> PyResult<Center<'a>> {
 fn scale<'a>(object: &'a Object<'_>) -> PyResult<Scale<'a>> {
     let names = [("sd", Scale::Sd), ("mad", Scale::Mad)];
     name_or_curve(object, "scale", &names, Scale::Curve)
+}
+
+fn bounds(given: Option<(f64, f64)>) -> Bounds {
+    given.map_or(Bounds::NONE, |(lower, upper)| Bounds { lower, upper })
 }
 
 /// Builds the fields of a Python `Band`.
@@ -74,12 +79,45 @@ impl<'py> Builder<'py> {
         &self.shape[self.level_axes..]
     }
 
-    /// A side that the band lacks is infinite, or 0 for a lower limit on the `log` scale.
+    /// One number for each level, or for each column too. A `pointwise` band that has only the
+    /// former leaves the Python layer to repeat it. With `options`, any shortfall is noted.
+    fn coverage(
+        &self,
+        values: Vec<f64>,
+        pointwise: bool,
+        options: Option<&BandOptions<'_>>,
+    ) -> PyResult<()> {
+        if let Some(Shortfall { level, coverage }) = options.and_then(|it| it.shortfall(&values)) {
+            let figures = PyDict::new(self.py);
+            set!(figures, level = level, coverage = coverage);
+            set!(self.fields, _shortfall = figures);
+        }
+        match (
+            values.len() == self.levels().iter().product::<usize>(),
+            pointwise,
+        ) {
+            (true, true) => set!(
+                self.fields,
+                _coverage_by_level = shaped(self.py, values, self.levels())?
+            ),
+            (true, false) => set!(
+                self.fields,
+                new_draw_coverage = shaped(self.py, values, self.levels())?
+            ),
+            (false, _) => set!(
+                self.fields,
+                new_draw_coverage = shaped(self.py, values, &self.shape)?
+            ),
+        }
+        Ok(())
+    }
+
+    /// A side that the band lacks is at its bound, which is 0 or more on the `log` scale.
     fn finish<V>(
         self,
         limits: Limits<V>,
         shape: fn(Python<'py>, V, &[usize]) -> PyResult<Object<'py>>,
-        log: bool,
+        (log, bounds): (bool, Bounds),
         unresolved: Option<Unresolved>,
     ) -> PyResult<Fields<'py>> {
         let side = |limits: Option<V>, unbounded: f64| match limits {
@@ -90,11 +128,15 @@ impl<'py> Builder<'py> {
                 &self.shape,
             ),
         };
-        let floor = if log { 0.0 } else { f64::NEG_INFINITY };
+        let floor = if log {
+            bounds.lower.max(0.0)
+        } else {
+            bounds.lower
+        };
         set!(
             self.fields,
             lower = side(limits.lower, floor)?,
-            upper = side(limits.upper, f64::INFINITY)?
+            upper = side(limits.upper, bounds.upper)?
         );
         if let Some(Unresolved {
             level,
@@ -109,29 +151,27 @@ impl<'py> Builder<'py> {
         Ok(self.fields)
     }
 
-    fn ranks<R, T: Plain>(
+    /// Each side's values, or None for a side that the band lacks.
+    fn pair<R, T: Plain>(
         &self,
-        ranks: &Limits<Vec<R>>,
+        sides: &Limits<Vec<R>>,
         shape: &[usize],
         read: fn(&R) -> T,
-    ) -> PyResult<()> {
-        let side = |ranks: &Option<Vec<R>>| {
-            ranks
+    ) -> PyResult<Pair<'py>> {
+        let side = |values: &Option<Vec<R>>| {
+            values
                 .as_ref()
                 .map(|it| column(self.py, it, shape, read))
                 .transpose()
         };
-        set!(
-            self.fields,
-            ranks = (side(&ranks.lower)?, side(&ranks.upper)?)
-        );
-        Ok(())
+        Ok((side(&sides.lower)?, side(&sides.upper)?))
     }
 
     /// `omitted_from` is the number of draws, if each column may have left some out.
     fn pointwise<T: Plain>(
         self,
         band: PointwiseBand<T>,
+        options: &BandOptions<'_>,
         method: Method,
         omitted_from: Option<usize>,
     ) -> PyResult<Fields<'py>> {
@@ -146,14 +186,25 @@ impl<'py> Builder<'py> {
         }
         let shape = omitted_from.map_or(self.levels(), |_| &self.shape);
         match &band.ranks {
-            Some(ranks) if method.interpolates() => self.ranks(ranks, shape, |&rank| rank)?,
-            Some(ranks) => self.ranks(ranks, shape, |&rank| rank as i64)?,
+            Some(ranks) if method.interpolates() => {
+                set!(fields, ranks = self.pair(ranks, shape, |&rank| rank)?)
+            }
+            Some(ranks) => set!(
+                fields,
+                ranks = self.pair(ranks, shape, |&rank| rank as i64)?
+            ),
             None => {}
         }
         if let Some(center) = band.center {
             set!(fields, center = shaped(py, center, self.curve())?);
         }
-        self.finish(band.limits, quantiles, false, band.unresolved)
+        self.coverage(band.new_draw_coverage, true, Some(options))?;
+        self.finish(
+            band.limits,
+            quantiles,
+            (false, Bounds::NONE),
+            band.unresolved,
+        )
     }
 }
 
@@ -183,7 +234,7 @@ pub(super) fn pointwise_band<'py>(
         let task = || crate::pointwise_band(draws, &options, method, center);
         let band = run(sample.py, draws.size(), task).map_err(|error| with_time(error, times))?;
         let rows = (options.nan_policy == NanPolicy::Omit).then(|| draws.rows());
-        Builder::new(sample.py, draws, &request).pointwise(band, method, rows)
+        Builder::new(sample.py, draws, &request).pointwise(band, &options, method, rows)
     })
 }
 
@@ -212,7 +263,7 @@ pub(super) fn band_of_tails<'py>(
     let (sample, tails) = (Sample::of(draws)?, Tails::new(request.options()?, n)?);
     with_source!(sample, draws => {
         let band = run(sample.py, draws.size(), || tails.finish(draws))?;
-        Builder::new(sample.py, draws, &request).pointwise(band, Method::NearestRank, None)
+        Builder::new(sample.py, draws, &request).pointwise(band, &request.options()?, Method::NearestRank, None)
     })
 }
 
@@ -223,12 +274,23 @@ pub(super) fn simultaneous_band<'py>(
     center: &Object<'py>,
     scale: &Object<'py>,
     log: bool,
+    bounds: Option<(f64, f64)>,
+    conformal: bool,
 ) -> PyResult<Fields<'py>> {
     let (sample, times, options) = (Sample::of(draws)?, request.times()?, request.options()?);
     let (py, center, scale) = (sample.py, self::center(center)?, self::scale(scale)?);
-    let deviation = Deviation { center, scale, log };
+    let bounds = self::bounds(bounds);
+    let deviation = Deviation {
+        center,
+        scale,
+        log,
+        bounds,
+    };
     let (band, built, rows) = with_source!(sample, draws => {
-        let band = run(py, draws.size(), || crate::simultaneous_band(draws, &options, &deviation));
+        let band = run(py, draws.size(), || match conformal {
+            true => crate::conformal_band(draws, &options, &deviation),
+            false => crate::simultaneous_band(draws, &options, &deviation),
+        });
         (band, Builder::new(py, draws, &request), draws.rows())
     });
     let band = band.map_err(|error| with_time(error, times))?;
@@ -237,12 +299,23 @@ pub(super) fn simultaneous_band<'py>(
         built.fields,
         center = shaped(py, band.center, built.curve())?,
         scale = shaped(py, band.scale, built.curve())?,
-        critical_value = shaped(py, band.critical_values, built.levels())?,
+        passes_below_zero = band.passes_below_zero,
         max_deviations = shaped(py, band.max_deviations, &used)?,
         n = rows - band.omitted,
         n_omitted = band.omitted,
     );
-    built.finish(band.limits, shaped, log, band.unresolved)
+    match &band.multiples {
+        Some(multiples) => set!(
+            built.fields,
+            multiples = built.pair(multiples, built.levels(), |&it| it)?
+        ),
+        None => set!(
+            built.fields,
+            critical_value = shaped(py, band.critical_values, built.levels())?
+        ),
+    }
+    built.coverage(band.new_draw_coverage, false, Some(&options))?;
+    built.finish(band.limits, shaped, (log, bounds), band.unresolved)
 }
 
 #[pyfunction]
@@ -252,8 +325,10 @@ pub(super) fn ranked_band<'py>(
     center: &Object<'py>,
     method: Name,
     log: bool,
+    bounds: Option<(f64, f64)>,
 ) -> PyResult<Fields<'py>> {
     let (sample, times, options) = (Sample::of(draws)?, request.times()?, request.options()?);
+    let bounds = self::bounds(bounds);
     let rankings = [
         ("rank", Ranking::Calibrated),
         ("erl", Ranking::ExtremeRankLength),
@@ -264,14 +339,60 @@ pub(super) fn ranked_band<'py>(
         self::center(center)?,
     );
     with_source!(sample, draws => {
-        let task = || crate::ranked_band(draws, &options, &Ranked { ranking, center, log });
+        let task = || crate::ranked_band(draws, &options, &Ranked { ranking, center, log, bounds });
         let band = run(py, draws.size(), task).map_err(|error| with_time(error, times))?;
         let built = Builder::new(py, draws, &request);
         let center = shaped(py, band.center, built.curve())?;
         set!(built.fields, center = center, n = band.n, n_omitted = draws.rows() - band.n);
         if let Some(ranks) = &band.ranks {
-            built.ranks(ranks, built.levels(), |&rank| rank as i64)?;
+            set!(built.fields, ranks = built.pair(ranks, built.levels(), |&rank| rank as i64)?);
         }
-        built.finish(band.limits, shaped, log, band.unresolved)
+        built.coverage(band.new_draw_coverage, false, Some(&options))?;
+        built.finish(band.limits, shaped, (log, bounds), band.unresolved)
     })
+}
+
+#[pyfunction]
+pub(super) fn bootstrap_band<'py>(
+    subjects: &Object<'py>,
+    request: BandRequest<'py>,
+    simultaneous: bool,
+    log: Option<bool>,
+    resamples: usize,
+    seed: u64,
+) -> PyResult<Fields<'py>> {
+    let (sample, times, levels) = (Sample::of(subjects)?, request.times()?, &request.levels[..]);
+    let (py, values, options) = (
+        sample.py,
+        sample.array()?,
+        Bootstrap {
+            levels,
+            simultaneous,
+            log,
+            resamples,
+            seed,
+        },
+    );
+    let (band, built, n) = with_element!(values, T => {
+        let draws = draws::<T>(values, &sample.axes)?;
+        let band = run(py, draws.size().saturating_mul(resamples), || crate::bootstrap_band(&draws, &options));
+        (band, Builder::new(py, &draws, &request), draws.rows())
+    });
+    let band = band.map_err(|error| with_time(error, times))?;
+    let multiples = if simultaneous {
+        built.levels()
+    } else {
+        &built.shape
+    };
+    set!(
+        built.fields,
+        center = shaped(py, band.center, built.curve())?,
+        scale = shaped(py, band.scale, built.curve())?,
+        critical_value = shaped(py, band.critical_values, multiples)?,
+        log = band.log,
+        n = n,
+        n_omitted = 0,
+    );
+    built.coverage(band.new_draw_coverage, !simultaneous, None)?;
+    built.finish(band.limits, shaped, (band.log, Bounds::NONE), None)
 }

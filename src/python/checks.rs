@@ -60,6 +60,7 @@ fn finding(py: Python<'_>, Finding { fault, columns }: Finding) -> PyResult<Boun
         }
         Fault::CoarseGrid => set!(fields, check = "coarse_grid"),
         Fault::WidthSpike => set!(fields, check = "width_spike"),
+        Fault::BelowZero => set!(fields, check = "below_zero"),
         Fault::ExtremeDraws { fence, draws } => set!(
             fields,
             check = "extreme_draws",

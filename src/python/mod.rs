@@ -24,8 +24,8 @@ mod _core {
 
     #[pymodule_export]
     use super::bands::{
-        band_of_tails, keep_tails, max_deviation, pointwise_band, ranked_band, simultaneous_band,
-        tail_rows,
+        band_of_tails, bootstrap_band, keep_tails, max_deviation, pointwise_band, ranked_band,
+        simultaneous_band, tail_rows,
     };
     #[pymodule_export]
     use super::checks::check_band;
@@ -51,6 +51,8 @@ mod _core {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const MAX_VALUES: u64 = crate::MAX_VALUES;
 
     #[pyfunction]
     fn num_threads() -> usize {

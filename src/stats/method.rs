@@ -111,6 +111,10 @@ pub(crate) enum Rank {
     Floor(Method, f64),
     /// The value at or just over it.
     Ceiling(Method, f64),
+    /// The value before a quantile, or after it if there is none before.
+    Under(Method, f64),
+    /// The value after a quantile, or before it if there is none after.
+    Over(Method, f64),
     /// This many places up from the lowest.
     FromBottom(usize),
     /// This many places down from the highest.
@@ -123,6 +127,11 @@ impl Rank {
         match self {
             Self::Floor(method, p) => method.position(p, n) as usize,
             Self::Ceiling(method, p) => method.position(p, n).ceil() as usize,
+            Self::Under(method, p) => Self::Ceiling(method, p).among(n).abs_diff(1).min(n - 1),
+            Self::Over(method, p) => match Self::Floor(method, p).among(n) + 1 {
+                next if next < n => next,
+                _ => n.saturating_sub(2),
+            },
             Self::FromBottom(places) => places.min(n - 1),
             Self::FromTop(places) => (n - 1).saturating_sub(places),
         }

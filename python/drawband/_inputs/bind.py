@@ -44,6 +44,8 @@ class Declaration:
     """Whether the order of the draws matters. It does for any statistic that takes `chain_axis`."""
     in_units: bool = False
     """Whether an array that it returns has the units of the data."""
+    draws_are: str | None = None
+    """A name for the dimension of draws that comes before the usual ones."""
     parameters: Collection[str] = ()
     """The names of its parameters, the data first."""
 
@@ -76,6 +78,8 @@ class Bound(Call):
         draws, subjects, time = [], [], None
         if "axis" in given:
             normal_axes(given["axis"], len(labels.dims))
+        if declaration.draws_are and dim is None and "axis" not in given:
+            dim = called(labels, declaration.draws_are) or None
         if Dims.DRAWS in wanted:
             draws = find_draws(labels, dim, given.get("axis"), given.get("chain_axis"))
         if Dims.SUBJECTS in wanted:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .. import _core
 from .._types import Array, Axis, Dependence, NanPolicy, Shape
 from .._warnings import MixingWarning, warn
 from .arguments import per_draw
@@ -114,7 +115,8 @@ class Draws:
 
     def weights(self, weights: object) -> Array | None:
         """One weight for each draw, in the core's order."""
-        if weights is None or not self.values.size:
+        # Too many values are the core's to refuse, before as many weights are copied.
+        if weights is None or not 0 < self.values.size <= _core.MAX_VALUES:
             return None
         floats = per_draw(weights, self.draw_shape, "weights").astype(np.float64)
         if len(self.axes) == 1:

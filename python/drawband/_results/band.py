@@ -66,6 +66,15 @@ class Band(Result, Generic[Value]):
     """Pointwise and "rank": where the limits are among the sorted draws, counted from 1."""
     critical_value: Field[float | Array | None] = Field(None, labelled=False)
     """Simultaneous: the multiple of the scale on each side of the center."""
+    multiples: Field[tuple[float | Array | None, float | Array | None] | None] = Field(
+        None, labelled=False
+    )
+    """Conformal: the multiples of the scale below and above the center."""
+    new_draw_coverage: Field[float | Value] = Field(None)
+    """The estimated chance that the band holds one more draw: at each time for a pointwise band,
+    and for the whole curve otherwise. It is None in a band that was stored in format 1."""
+    passes_below_zero: bool = False
+    """Whether the lower limit is negative at a time at which no draw is."""
     max_deviations: Array | None = None
     """Simultaneous: the largest scaled deviation of each curve that was used."""
     scale: Field[Value | None] = Field(None)
@@ -94,6 +103,13 @@ class Band(Result, Generic[Value]):
         share, origin = self._percents(), _MEANINGS[self.source][1]
         part = {"both": "central", "lower": "highest", "upper": "lowest"}[self.side]
         step = self._step()
+        if self.method == "bootstrap_t":
+            where = (
+                f"every {step} on the grid at once"
+                if self.kind == "simultaneous"
+                else f"each {step} taken alone"
+            )
+            return f"{self.title}. In about {share} of studies like this one, such a band holds the true mean at {where}."
         if self.kind == "prediction":
             return (
                 f"{self.title}. At each {step} taken alone it holds the {part} {share} of "
@@ -105,8 +121,11 @@ class Band(Result, Generic[Value]):
                 f"{self.title}. At each {step} taken alone it holds the {part} {share} of the "
                 f"{origin} values. It does not cover the whole curve at that level."
             )
+        holds = f"at least {share} of the {origin} curves"
+        if self.method == "conformal":
+            holds = f"a new {origin} curve, with a chance of at least {share},"
         return (
-            f"{self.title}. It holds at least {share} of the {origin} curves at every {step} on "
+            f"{self.title}. It holds {holds} at every {step} on "
             "the grid at once. It says nothing about what lies between grid points."
         )
 
@@ -196,8 +215,19 @@ class Band(Result, Generic[Value]):
         return part if isinstance(part.times, np.ndarray) else part._with(times=None)
 
     def _span(self, name: str, ndim: int) -> range:
-        by_level = name in ("level", "critical_value", "ranks")
+        by_level = name in ("level", "critical_value", "multiples", "new_draw_coverage", "ranks")
         return range(ndim) if by_level else super()._span(name, ndim)
+
+    def _raw(self, name: str) -> Any:
+        fields = vars(self)
+        if name != "new_draw_coverage" or name in fields or "_coverage_by_level" not in fields:
+            return super()._raw(name)
+        by_level = fields["_coverage_by_level"]
+        return (
+            np.broadcast_to(np.transpose(by_level), self._shape[::-1]).T
+            if self._shape
+            else by_level
+        )
 
     def _axes(self) -> Labels:
         if self.labels is not None:
@@ -298,19 +328,55 @@ class Band(Result, Generic[Value]):
         return Picture(x, title[0].upper() + title[1:], self.label, self.side, curves)
 
     def _warn(self) -> None:
-        if figures := vars(self).pop("_unresolved", None):
-            warn(
-                f"{figures['draws']:,} draws are too few to resolve the tail of a "
-                f"{percent(figures['level'])} band, so it rests on the most extreme draws; use at "
-                f"least {figures['needed']:,}, and many more for stable limits",
-                FewDrawsWarning,
+        fields = self.__dict__
+        if "_unresolved" not in fields and "_shortfall" not in fields:
+            return
+        few, short, causes = fields.pop("_unresolved", None), fields.pop("_shortfall", None), []
+        if few:
+            causes.append(
+                f"{few['draws']:,} draws are too few to resolve the tail of a "
+                f"{percent(few['level'])} band, so it rests on the most extreme draws; use at "
+                f"least {few['needed']:,}, and many more for stable limits"
             )
+        if short:
+            remedy = ', or method="conformal"' * (
+                self.kind == "simultaneous" and self.method != "conformal"
+            )
+            causes.append(
+                f"the {percent(short['level'])} band would hold a new draw only about "
+                f"{short['coverage']:.1%} of the time; use more draws{remedy}"
+            )
+        warn(". Also, ".join(causes), FewDrawsWarning)
+
+    def _notes(self) -> list[str]:
+        notes, coverage = [], self._raw("new_draw_coverage")
+        if coverage is not None:
+            by_level = np.reshape(coverage, (np.size(self.level), -1))
+            ends = (
+                [f"{100 * it:.3g}%" for it in (np.nanmin(row), np.nanmax(row))]
+                for row in by_level
+                if not np.isnan(row).all()
+            )
+            shares = ", ".join(" to ".join(dict.fromkeys(pair)) for pair in ends)
+            what = "curves" if self.kind == "simultaneous" else "draws"
+            what = "resampled means" if self.method == "bootstrap_t" else what
+            each = f" at each {self._step()}" * (self.kind != "simultaneous" and bool(self.shape))
+            notes += [f"It would hold about {shares} of new {what}{each}."] * bool(shares)
+        if self.passes_below_zero:
+            remedy = (
+                "bounds=(0, None)"
+                if self.method == "conformal"
+                else 'method="conformal" with bounds=(0, None)'
+            )
+            notes.append(f"It passes below zero where no draw does; pass log=True, or {remedy}.")
+        return notes
 
     def _report(self) -> Report:
-        title = f"{self.title}{self._selection()} from {count(self._raw('n'))} draws"
+        title = f"{self.title}{self._selection()} from {count(self._raw('n'))} "
+        title += "subjects" if self.method == "bootstrap_t" else "draws"
         if np.any(omitted := self._raw("n_omitted")):
             title += f" ({count(omitted)} omitted)"
-        if self.critical_value is not None:
+        if self.critical_value is not None and self.kind == "simultaneous":
             title += ", critical value " + ", ".join(
                 f"{it:.4g}" for it in np.ravel(self.critical_value)
             )
@@ -318,7 +384,7 @@ class Band(Result, Generic[Value]):
         for level, (lower, upper) in zip(np.ravel(self.level), self._pairs(), strict=True):
             suffix = f" {percent(level)}" if np.ndim(self.level) else ""
             columns |= {f"lower{suffix}": lower, f"upper{suffix}": upper}
-        return Report(title, self._table(columns, self._curve_axes()))
+        return Report(title, self._table(columns, self._curve_axes()), self._notes())
 
 
 def _fits(shape: Shape, cells: Shape) -> bool:

@@ -24,8 +24,8 @@ class Finding(Record):
     """One reason not to trust a band."""
 
     check: str
-    """few_draws, limit_error, critical_value_error, coarse_grid, width_spike, extreme_draws,
-    subject_mismatch or subject_noise."""
+    """few_draws, limit_error, critical_value_error, coarse_grid, width_spike, below_zero,
+    extreme_draws, subject_mismatch or subject_noise."""
     message: str
     times: tuple[float, ...]
     """The times concerned, or their indices if no times were given."""

@@ -47,7 +47,8 @@ class Field(Generic[_Type]):
             values = result._raw(self.name)
         if result.labels is None or not self.labelled:
             return values
-        return result.labels.wrap(values, self.in_units)
+        is_last = result._span(self.name, np.ndim(values)).stop == len(result._shape)
+        return result.labels.wrap(values, self.in_units) if is_last else values
 
     def __set__(self, result: object, value: object) -> None:
         raise AttributeError(self.name)

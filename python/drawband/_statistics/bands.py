@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 import numpy as np
 
 from .. import _core
-from .._inputs.arguments import as_curve, as_probabilities, require_label, require_option
+from .._inputs.arguments import as_curve, as_number, as_probabilities, require_label, require_option
 from .._inputs.bind import Chunked
 from .._inputs.convert import as_floats
 from .._inputs.dimensions import Dims
@@ -34,6 +34,7 @@ class BandRequest:
     """The arguments that every band takes, as the core reads them."""
 
     __slots__ = (
+        "cluster_size",
         "has_level_axis",
         "label",
         "levels",
@@ -62,7 +63,7 @@ class BandRequest:
         self.has_level_axis, self.side, self.source, self.label = bool(shape), side, source, label
         self.times: Array | None = None if times is None else frozen(as_floats(times, "times"))
         self.weights: Array | None = None
-        self.nan_policy = "raise"
+        self.nan_policy, self.cluster_size = "raise", 1
 
     def on(
         self, draws: Draws, weights: ArrayLike | None = None, nan_policy: NanPolicy = "raise"
@@ -151,8 +152,9 @@ def simultaneous_band(
     *,
     center: Literal["mean", "median"] | ArrayLike = "mean",
     scale: Literal["sd", "mad"] | ArrayLike = "sd",
-    method: Literal["max_deviation", "rank", "erl"] = "max_deviation",
+    method: Literal["max_deviation", "conformal", "rank", "erl"] = "max_deviation",
     log: bool = False,
+    bounds: tuple[float | None, float | None] | None = None,
     axis: Axis = 0,
     dim: Dim = None,
     side: Side = "both",
@@ -172,11 +174,15 @@ def simultaneous_band(
         level: A share in (0, 1], or a sequence of them for a leading level axis.
         center: The reference curve, such as the fitted one, or the statistic that gives it.
         scale: The SD of the draws, 1.4826 times their median absolute deviation, or a curve.
-        method: "rank" is the narrowest pair of order statistics that holds enough curves, and
+        method: "conformal" gives each side its own multiple, so it follows skew, and it holds a
+            new curve with at least the chance `level`, however few the draws. It takes no weights.
+            "rank" is the narrowest pair of order statistics that holds enough curves, and
             "erl" is the extreme rank length envelope. Their limits are draws, so they follow skew
             and never go negative. They take no scale and no weights.
         log: Whether to work on logarithms. The center and limits stay in the units of the curves,
             and the scale is that of the logarithms.
+        bounds: A range that the curves are known to lie in, such as ``(0, None)``. The limits are
+            cut to it.
         axis: The axis or axes that hold the draws. The band holds over all the others at once.
         dim: For a DataArray, the names of those axes instead.
         side: "lower" or "upper" gives that limit alone, with the whole tail beyond it.
@@ -188,31 +194,40 @@ def simultaneous_band(
             at which every draw is missing then gets NaN limits, and costs no curve.
 
     >>> import drawband as db
-    >>> db.simultaneous_band([[0, 1], [0, 2], [0, 3]], 1, times=[0, 4], source="bootstrap")
-    100% simultaneous confidence band from 3 draws, critical value 1
+    >>> curves = [[0, value] for value in range(1, 100)]
+    >>> db.simultaneous_band(curves, 0.9, times=[0, 4], source="bootstrap")
+    90% simultaneous confidence band from 99 draws, critical value 1.567
       time  center  lower  upper
          0       0      0      0
-         4       2      1      3
+         4      50      5     95
+      It would hold about 89.9% of new curves.
     """
-    require_option("method", method, ("max_deviation", "rank", "erl"))
+    require_option("method", method, ("max_deviation", "conformal", "rank", "erl"))
     draws, request = Draws(curves, axis, "curves"), BandRequest(level, side, times, source, label)
-    request, middle, log = (
-        request.on(draws, weights, nan_policy),
-        name_or_curve(center, draws, "center"),
+    request, middle = request.on(draws, weights, nan_policy), name_or_curve(center, draws, "center")
+    log, ends, from_ranks = (
         bool(log),
+        None if bounds is None else _ends(bounds),
+        method in ("rank", "erl"),
     )
-    if method == "max_deviation":
+    if not from_ranks:
+        spread = name_or_curve(scale, draws, "scale")
         fields = _core.simultaneous_band(
-            draws, request, middle, name_or_curve(scale, draws, "scale"), log
+            draws, request, middle, spread, log, ends, method == "conformal"
         )
     elif isinstance(scale, str) and scale == "sd":
-        fields = _core.ranked_band(draws, request, middle, method, log)
+        fields = _core.ranked_band(draws, request, middle, method, log, ends)
     else:
         raise ValueError(f'method="{method}" works from ranks, so it takes no scale')
     fields["log"] = log
-    return request.band(
-        fields, "simultaneous", method, None if method == "max_deviation" else draws
-    )
+    return request.band(fields, "simultaneous", method, draws if from_ranks else None)
+
+
+def _ends(bounds: Any) -> tuple[float, float]:
+    if not isinstance(bounds, tuple | list | np.ndarray) or len(bounds) != 2:
+        raise TypeError(f"bounds must be a pair such as (0, None), not {bounds!r}")
+    lower, upper = (None if it is None else as_number(it, "bounds") for it in bounds)
+    return -np.inf if lower is None else lower, np.inf if upper is None else upper
 
 
 def name_or_curve(value: object, draws: Draws, name: str) -> str | Array:

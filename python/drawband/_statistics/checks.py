@@ -38,6 +38,9 @@ _MESSAGES = {
     "too. Refine the grid until it stops moving.",
     "width_spike": "The band is over twice as wide at some times as it is beside them. Look there "
     "for solver trouble, or a dose that is not at the same time in every draw.",
+    "below_zero": "The default simultaneous band passes below zero, though no draw does, so it is "
+    "too wide below and too narrow above. Pass log=True, or "
+    'method="conformal" with bounds=(0, None).',
     "extreme_draws": "{count:,} of the draws lie over {fence:.0f} robust SDs from the median, the "
     "worst {extreme_deviation:.3g}. They may be failed fits. Investigate before dropping any.",
     "subject_mismatch": "The curves do not match summary={summary!r} of the subjects: their mean "

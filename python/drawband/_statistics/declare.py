@@ -39,13 +39,14 @@ def statistic(
     chunked: Chunked = Chunked.BY_COLUMNS,
     ordered: bool = False,
     in_units: bool = False,
+    draws_are: str | None = None,
 ) -> Callable[[Callable[Concatenate[Any, _P], Any]], Statistic[_P, _One, _Plain, _Named, _Many]]:
     """Declares a function whose first parameter is the data. See `Declaration` for the arguments.
 
     The function never sees labels. It finds its dimensions through `axis`, `chain_axis` and
     `subject_axis`, with time last. It takes `dim` only so that its signature shows it.
     """
-    declaration = Declaration(reduces, keeps, roles, chunked, ordered, in_units)
+    declaration = Declaration(reduces, keeps, roles, chunked, ordered, in_units, draws_are)
 
     def declare(function: Callable[..., Any]) -> Statistic[_P, _One, _Plain, _Named, _Many]:
         signature = inspect.signature(function)

@@ -191,6 +191,8 @@ def prediction_band(
         raise ValueError("subjects must be an array with one entry per draw, not one number")
     draw_axes, subject = subject_axes(values.ndim, axis, subject_axis)
     pooled = Draws(values, (*draw_axes, subject), "subjects")
+    # The subjects of one draw are a cluster, which the core takes to be neighbours.
+    pooled.axes = (*draw_axes, subject)
     if times is not None and not pooled.shape:
         raise ValueError(
             f"the draw axis is missing: subjects has shape {values.shape}, but with times "
@@ -199,10 +201,11 @@ def prediction_band(
     if weights is not None:
         each = np.expand_dims(
             per_draw(weights, tuple([pooled.values.shape[at] for at in draw_axes]), "weights"),
-            pooled.axes.index(subject),
+            sorted(pooled.axes).index(subject),
         )
         weights = np.broadcast_to(each, pooled.draw_shape)
     request = BandRequest(level, side, times, source, label).on(pooled, weights, nan_policy)
+    request.cluster_size = values.shape[subject]
     middle = None if center is None else name_or_curve(center, pooled, "center")
     return request.band(
         _core.pointwise_band(pooled, request, middle, method), "prediction", method, pooled

@@ -83,6 +83,14 @@ impl<V> Limits<V> {
         Ok(Self { lower, upper })
     }
 
+    /// Keeps the sides that the band has.
+    pub(crate) fn of([lower, upper]: [V; 2], ends: [bool; 2]) -> Self {
+        Self {
+            lower: ends[0].then_some(lower),
+            upper: ends[1].then_some(upper),
+        }
+    }
+
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut V> {
         self.lower.iter_mut().chain(&mut self.upper)
     }
@@ -98,6 +106,18 @@ pub struct Unresolved {
     /// How many would put one in the tail.
     pub needed: usize,
 }
+
+/// A level that its band would hold a new draw markedly less often than.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shortfall {
+    /// The level.
+    pub level: f64,
+    /// The chance of holding a new draw.
+    pub coverage: f64,
+}
+
+/// A band may fall this far under its level without a [`Shortfall`].
+const TOLERATED: f64 = 0.02 + 1e-12;
 
 /// How many draws put `count` in a tail of this share. The rounding of a typed share adds none.
 pub(crate) fn draws_needed(count: f64, tail: f64) -> usize {
@@ -115,6 +135,9 @@ pub struct BandOptions<'a> {
     pub weights: Option<&'a Weights>,
     /// What to do about NaN.
     pub nan_policy: NanPolicy,
+    /// How many neighbouring draws share a parent, such as the subjects of one parameter draw.
+    /// Only a pointwise band's `new_draw_coverage` depends on it.
+    pub cluster_size: usize,
 }
 
 impl<'a> BandOptions<'a> {
@@ -125,6 +148,7 @@ impl<'a> BandOptions<'a> {
             side: Side::Both,
             weights: None,
             nan_policy: NanPolicy::Raise,
+            cluster_size: 1,
         }
     }
 
@@ -146,6 +170,11 @@ impl<'a> BandOptions<'a> {
             );
         }
         Ok(())
+    }
+
+    /// Whether one of [`Self::probabilities`] is that of a lower limit.
+    pub(crate) fn is_lower(&self, limit: usize) -> bool {
+        self.side != Side::Upper && limit < self.levels.len()
     }
 
     /// The probabilities of the pointwise limits.
@@ -180,6 +209,23 @@ impl<'a> BandOptions<'a> {
         })
     }
 
+    /// The largest shortfall, given a band's `new_draw_coverage`. Level 1 asks for the extremes, so
+    /// it does not count. The worst column decides, unless weights or clusters make each noisy.
+    pub fn shortfall(&self, new_draw_coverage: &[f64]) -> Option<Shortfall> {
+        let each = new_draw_coverage.chunks((new_draw_coverage.len() / self.levels.len()).max(1));
+        let found = self.levels.iter().zip(each).map(|(&level, columns)| {
+            let known = columns.iter().copied().filter(|share| !share.is_nan());
+            let coverage = match self.weights.is_some() || self.cluster_size > 1 {
+                true => known.clone().sum::<f64>() / known.count() as f64,
+                false => known.fold(1.0, f64::min),
+            };
+            Shortfall { level, coverage }
+        });
+        let gap = |it: &Shortfall| it.level - it.coverage;
+        let short = found.filter(|it| it.level < 1.0 && gap(it) > TOLERATED);
+        short.max_by(|a, b| gap(a).total_cmp(&gap(b)))
+    }
+
     /// The reference curve. On the `log` scale a mean or median is that of the logarithms.
     pub(crate) fn center<T: Element>(
         &self,
@@ -197,7 +243,7 @@ impl<'a> BandOptions<'a> {
                 memory::collect(means.iter().map(|column| column.mean))?
             }
             (Center::Median, Some(weights)) => {
-                let medians = weighted_quantiles(draws, &[0.5], weights)?.0;
+                let medians = weighted_quantiles(draws, &[0.5], weights)?.values;
                 Values::Selected(medians).into_f64()?
             }
             (Center::Median, None) if log => {

@@ -1,8 +1,10 @@
 //! Bands that hold at each time separately.
 
+use super::new_draw::{Misses, neighbours};
 use super::options::require_center;
 use crate::runtime::memory;
-use crate::stats::columns::quantile::{Request, answer};
+use crate::select::Selection;
+use crate::stats::columns::quantile::{Request, answer_and_select};
 use crate::stats::columns::weighted::weighted_quantiles;
 use crate::stats::method::Arithmetic;
 use crate::{
@@ -21,6 +23,9 @@ pub struct PointwiseBand<T> {
     pub center: Option<Vec<f64>>,
     /// How many draws each column has that are not NaN.
     pub n: Vec<usize>,
+    /// For each level, the chance that a new draw is inside at each column. If that is the same
+    /// for every column, each level has just one.
+    pub new_draw_coverage: Vec<f64>,
     /// A level that the draws are too few for.
     pub unresolved: Option<Unresolved>,
 }
@@ -35,11 +40,25 @@ pub fn pointwise_band<T: Element>(
     options.check(draws)?;
     let probabilities = &options.probabilities()[..];
     let with_median = matches!(center, Some(Center::Median)) && options.weights.is_none();
-    let (limits, median, n) = match options.weights {
+    let (count, columns) = (probabilities.len(), draws.columns());
+    let (limits, median, n, mut misses) = match options.weights {
         Some(weights) => {
             method.require_weighted()?;
-            let (limits, n) = weighted_quantiles(draws, probabilities, weights)?;
-            (Values::Selected(limits), Vec::new(), n)
+            let found = weighted_quantiles(draws, probabilities, weights)?;
+            options.nan_policy.permit_counts(draws, &found.valid)?;
+            let side = |(at, beyond): (usize, &[f64; 2])| {
+                beyond[usize::from(!options.is_lower(at / columns))]
+            };
+            let misses = Misses::new(
+                memory::collect(found.beyond.iter().enumerate().map(side))?,
+                count,
+            );
+            (
+                Values::Selected(found.values),
+                Vec::new(),
+                found.valid,
+                misses,
+            )
         }
         None => {
             let requests = [
@@ -49,11 +68,18 @@ pub fn pointwise_band<T: Element>(
                 },
                 Request::median_if(with_median),
             ];
-            let ([limits, median], n) = answer(draws, requests, Arithmetic::Double)?;
-            (limits, median.into_f64()?, n)
+            let ([limits, median], found) = answer_and_select(
+                draws,
+                requests,
+                Arithmetic::Double,
+                neighbours(options, method),
+            )?;
+            options.nan_policy.permit_counts(draws, &found.valid)?;
+            let misses = misses(draws, options, method, &limits, &found)?;
+            (limits, median.into_f64()?, found.valid, misses)
         }
     };
-    options.nan_policy.permit_counts(draws, &n)?;
+    misses.allow_for_clusters(draws, options, &n, || limits.clone().into_f64())?;
     let curve = match with_median {
         true => Some(median),
         false => center
@@ -63,7 +89,30 @@ pub fn pointwise_band<T: Element>(
     if let Some(Center::Curve(given)) = center {
         require_center(draws, given, |column| n[column] > 0)?;
     }
-    PointwiseBand::finish(limits, curve, n, options, method)
+    PointwiseBand::finish(limits, curve, n, &misses, options, method)
+}
+
+/// `found` has the number of draws in each column, and ends each with its [`neighbours`].
+pub(super) fn misses<T: Element>(
+    draws: &impl Source<T>,
+    options: &BandOptions<'_>,
+    method: Method,
+    limits: &Values<T>,
+    found: &Selection<T>,
+) -> Result<Misses> {
+    let (mut misses, columns) = (
+        Misses::by_place(options, method, &found.valid)?,
+        found.valid.len(),
+    );
+    let (each, count) = (
+        found.values.len() / columns,
+        options.levels.len() * options.side.tails() as usize,
+    );
+    misses.allow_for_ties(draws, options, &found.valid, |limit, column| {
+        let value = limits.get(limit * columns + column);
+        (found.values[(column + 1) * each - count + limit].to_f64() == value).then_some(value)
+    })?;
+    Ok(misses)
 }
 
 impl<T: Element> PointwiseBand<T> {
@@ -72,6 +121,7 @@ impl<T: Element> PointwiseBand<T> {
         limits: Values<T>,
         center: Option<Vec<f64>>,
         n: Vec<usize>,
+        misses: &Misses,
         options: &BandOptions<'_>,
         method: Method,
     ) -> Result<Self> {
@@ -98,6 +148,7 @@ impl<T: Element> PointwiseBand<T> {
             limits: Limits::split(options.side, limits, Values::halve)?,
             ranks: options.weights.is_none().then(ranks).transpose()?,
             center,
+            new_draw_coverage: misses.coverage(options.levels.len())?,
             unresolved: options.unresolved(options.side.tails(), fewest),
             n,
         })

@@ -2,6 +2,7 @@
 //! range of the data, and no change of scale moves them.
 
 use super::complete::Complete;
+use super::left_out::Inside;
 use super::options::require_center;
 use super::ranker::Ranker;
 use crate::error::ensure;
@@ -9,7 +10,8 @@ use crate::runtime::interrupt::sort_by;
 use crate::runtime::memory;
 use crate::stats::method::Rank;
 use crate::{
-    BandOptions, Center, Element, Limits, Ranking, Result, Side, Source, Unresolved, nearest_rank,
+    BandOptions, Bounds, Center, Element, Limits, Numbers, Ranking, Result, Side, Source,
+    Unresolved, nearest_rank,
 };
 
 /// How a band is made from ranks.
@@ -21,6 +23,8 @@ pub struct Ranked<'a> {
     pub center: Center<'a>,
     /// Whether a mean or median for the centre is that of the logarithms.
     pub log: bool,
+    /// What the limits are cut to.
+    pub bounds: Bounds,
 }
 
 /// A band for each level whose limits are draws.
@@ -32,6 +36,8 @@ pub struct RankedBand<T> {
     pub ranks: Option<Limits<Vec<usize>>>,
     /// The reference curve, which plays no part in the limits.
     pub center: Vec<f64>,
+    /// For each level, the chance that the band holds a new curve.
+    pub new_draw_coverage: Vec<f64>,
     /// How many curves were used.
     pub n: usize,
     /// A level that the draws are too few for.
@@ -46,6 +52,7 @@ pub fn ranked_band<T: Element>(
         ranking,
         center,
         log,
+        bounds,
     }: &Ranked<'_>,
 ) -> Result<RankedBand<T>> {
     options.check(draws)?;
@@ -74,7 +81,8 @@ pub fn ranked_band<T: Element>(
     let mut ordered = memory::copy(&depths)?;
     sort_by(&mut ordered, Ord::cmp)?;
 
-    let ends = options.side.ends();
+    let (ends, kept, mut new_draw_coverage) =
+        (options.side.ends(), bounds.kept_by(draws)?, Vec::new());
     let (mut limits, mut ranks) = ([Vec::new(), Vec::new()], [Vec::new(), Vec::new()]);
     for first in firsts {
         let (inside, rank) = match ranking {
@@ -98,11 +106,37 @@ pub fn ranked_band<T: Element>(
                 )
             }
         };
-        let found = inside.select(&[Rank::FromBottom(rank - 1), Rank::FromTop(rank - 1)])?;
+        // The next values in are the limits that a curve on the band would leave behind it.
+        let places = [
+            Rank::FromBottom(rank - 1),
+            Rank::FromTop(rank - 1),
+            Rank::FromBottom(rank),
+            Rank::FromTop(rank),
+        ];
+        let found = inside.select(&places)?;
+        let next =
+            |end: usize| memory::collect(found.values.chunks(4).map(|it| it[2 + end].to_f64()));
+        let (lower, upper) = (next(0)?, next(1)?);
+        let crossed = inside.rows() <= rank
+            || (ends == [true; 2] && lower.iter().zip(&upper).any(|(low, high)| low > high));
+        let stay = match ranking {
+            _ if crossed => 0,
+            Ranking::Calibrated => (0..n)
+                .filter(|&row| depths[row] as usize > 2 * rank && kept.has(row))
+                .count(),
+            Ranking::ExtremeRankLength => {
+                let limits = Limits::of([&lower, &upper].map(|it| Numbers::Floats(it)), ends);
+                let inner = Inside::of(draws, limits.lower, limits.upper)?;
+                (0..n)
+                    .filter(|&row| inner.has(row) && kept.has(row))
+                    .count()
+            }
+        };
+        new_draw_coverage.push(stay as f64 / n as f64);
         for end in (0..2).filter(|&end| ends[end]) {
             memory::extend(
                 &mut limits[end],
-                found.values.chunks(2).map(|pair| pair[end]),
+                found.values.chunks(4).map(|it| bounds.cut(it[end])),
             )?;
             ranks[end].push([rank, n + 1 - rank][end]);
         }
@@ -112,22 +146,16 @@ pub fn ranked_band<T: Element>(
         require_center(draws, &curve, |_| true)?;
     }
     complete.widen(&mut curve)?;
-    let mut limits = sides(limits, ends);
+    let mut limits = Limits::of(limits, ends);
     limits
         .iter_mut()
         .try_for_each(|side| complete.widen(side))?;
     Ok(RankedBand {
         limits,
-        ranks: (ranking == Ranking::Calibrated).then(|| sides(ranks, ends)),
+        ranks: (ranking == Ranking::Calibrated).then(|| Limits::of(ranks, ends)),
         center: curve,
+        new_draw_coverage,
         n,
         unresolved: options.unresolved(1.0, n),
     })
-}
-
-fn sides<V>([lower, upper]: [V; 2], ends: [bool; 2]) -> Limits<V> {
-    Limits {
-        lower: ends[0].then_some(lower),
-        upper: ends[1].then_some(upper),
-    }
 }

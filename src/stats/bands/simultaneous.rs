@@ -1,19 +1,10 @@
 //! Bands that hold whole curves: a centre, plus or minus a multiple of a scale.
 
-use std::ops::Range;
-
 use super::complete::Complete;
-use super::deviation::{constant_on, maxima, refuse_not_finite, require_scale, zero_scale_error};
-use super::options::require_center;
-use super::scale::mads;
-use crate::error::ensure;
-use crate::kernels::compare::tally;
-use crate::kernels::math::logarithm;
-use crate::runtime::{memory, threads};
-use crate::stats::columns::envelope::Envelope;
-use crate::stats::columns::moments::{Reading, Summary, summarise, zeros};
+use super::left_out::Influence;
+use super::standard::Standard;
 use crate::{
-    BandOptions, Center, Draws, Element, Limits, Method, NanPolicy, Result, Scale, Side, Source,
+    BandOptions, Bounds, Center, Draws, Element, Limits, Method, NanPolicy, Result, Scale, Source,
     Unresolved, Weights, quantiles,
 };
 
@@ -26,6 +17,19 @@ pub struct Deviation<'a> {
     pub scale: Scale<'a>,
     /// Whether they and the scale are differences of logarithms.
     pub log: bool,
+    /// What the limits are cut to.
+    pub bounds: Bounds,
+}
+
+impl Default for Deviation<'_> {
+    fn default() -> Self {
+        Self {
+            center: Center::Mean,
+            scale: Scale::Sd,
+            log: false,
+            bounds: Bounds::NONE,
+        }
+    }
 }
 
 /// A band for each level, and what it was made from.
@@ -37,8 +41,14 @@ pub struct SimultaneousBand {
     pub center: Vec<f64>,
     /// The scale, which is 0 where every draw equals the centre.
     pub scale: Vec<f64>,
-    /// The multiple of the scale for each level.
+    /// The multiple of the scale for each level. A conformal band has `multiples` instead.
     pub critical_values: Vec<f64>,
+    /// For a conformal band, each side's own multiple for each level.
+    pub multiples: Option<Limits<Vec<f64>>>,
+    /// For each level, the chance that the band holds a new curve.
+    pub new_draw_coverage: Vec<f64>,
+    /// Whether a lower limit is under 0 at a time at which no draw is.
+    pub passes_below_zero: bool,
     /// The largest deviation of each curve that was used.
     pub max_deviations: Vec<f64>,
     /// How many curves were left out for having a NaN.
@@ -53,6 +63,16 @@ pub fn simultaneous_band<T: Element>(
     draws: &impl Source<T>,
     options: &BandOptions<'_>,
     deviation: &Deviation<'_>,
+) -> Result<SimultaneousBand> {
+    on_complete_curves(draws, options, deviation, band)
+}
+
+/// Makes a `band` from the curves that have no NaN and some weight.
+pub(super) fn on_complete_curves<T: Element, S: Source<T>>(
+    draws: &S,
+    options: &BandOptions<'_>,
+    deviation: &Deviation<'_>,
+    band: fn(&S, &BandOptions<'_>, &Deviation<'_>) -> Result<SimultaneousBand>,
 ) -> Result<SimultaneousBand> {
     options.check(draws)?;
     if options.nan_policy == NanPolicy::Raise && options.weights.is_none() {
@@ -78,7 +98,7 @@ pub fn simultaneous_band<T: Element>(
             Scale::Curve(curve) => Scale::Curve(complete.narrow(curve, scale)?),
             statistic => statistic,
         },
-        log: deviation.log,
+        ..*deviation
     };
     let mut band = band(&complete.view(draws)?, &options, &deviation)?;
     for curves in band
@@ -94,166 +114,45 @@ pub fn simultaneous_band<T: Element>(
 fn band<T: Element>(
     draws: &impl Source<T>,
     options: &BandOptions<'_>,
-    &Deviation { center, scale, log }: &Deviation<'_>,
+    deviation: &Deviation<'_>,
 ) -> Result<SimultaneousBand> {
-    if log {
-        require_positive(draws)?;
-    }
-    let summaries = summarise(
-        draws,
-        Reading {
-            log,
-            weights: options.weights,
-        },
-    )?;
-    if summaries.iter().any(|column| !column.mean.is_finite()) {
-        refuse_not_finite(draws)?;
-    }
-    ensure!(
-        draws.rows() > 1 || matches!(scale, Scale::Curve(_)),
-        "one draw has no spread to estimate; pass more draws, or a scale"
+    let (standard, kept) = (
+        Standard::new(draws, options, deviation)?,
+        deviation.bounds.kept_by(draws)?,
     );
-    let mut scale = match scale {
-        Scale::Sd => memory::collect(summaries.iter().map(|column| column.sd))?,
-        Scale::Mad => mads(draws, options, log)?,
-        Scale::Curve(curve) => memory::copy(curve)?,
-    };
-    let mut center = match center {
-        Center::Mean => memory::collect(summaries.iter().map(|column| column.mean))?,
-        center => options.center(draws, center, log)?,
-    };
-    require_center(draws, &center, |_| true)?;
-    require_scale(draws, &scale)?;
-    pin_constants(draws, &summaries, log, &mut center, &mut scale)?;
-
-    let origin = memory::collect(center.iter().map(|&c| if log { logarithm(c) } else { c }))?;
-    let max_deviations = maxima(draws, &origin, &scale, options.side, log)?;
-    let all = Draws::from_slice(&max_deviations)?;
-    let critical_values = quantiles(
+    let (mut band, maxima) = (
+        standard.band(options)?,
+        standard.maxima(draws, options.side)?,
+    );
+    let all = Draws::from_slice(&maxima)?;
+    band.critical_values = quantiles(
         &all,
         options.levels,
         Method::NearestRank,
         options.weights,
         None,
-    )?;
-    let mut band = SimultaneousBand {
-        limits: Limits {
-            lower: None,
-            upper: None,
-        },
-        critical_values: critical_values.into_f64()?,
-        unresolved: options.unresolved(1.0, draws.rows()),
-        omitted: 0,
-        center,
-        scale,
-        max_deviations,
+    )?
+    .into_f64()?;
+    let influence = Influence {
+        deviation,
+        offset: standard.offset,
     };
-    band.set_limits(draws, options.side, log)?;
-    Ok(band)
-}
-
-/// A logarithm needs positive draws, but a time at which all of them are 0 can be left out.
-fn require_positive<T: Element>(draws: &impl Source<T>) -> Result<()> {
-    let advice =
-        "use the plain scale, or method=\"rank\", which also keeps a band from going negative";
-    let zeros = zeros(draws, advice)?;
-    match zeros
-        .iter()
-        .position(|counts| counts.within > 0 && counts.above > 0)
-    {
-        Some(column) => {
-            Err(draws.column_error(column, "some draws are 0, which has no logarithm,", advice))
-        }
-        None => Ok(()),
+    let weights = options
+        .weights
+        .map(|weights| weights.of(draws))
+        .transpose()?;
+    for &critical in &band.critical_values {
+        standard.add_limits(
+            draws,
+            options.side.ends(),
+            &maxima,
+            critical,
+            &mut band.limits,
+        )?;
+        band.new_draw_coverage
+            .push(influence.coverage(&maxima, weights, &kept, critical)?);
     }
-}
-
-/// Gives no width to the columns where every draw equals the centre.
-fn pin_constants<T: Element>(
-    draws: &impl Source<T>,
-    summaries: &[Summary],
-    log: bool,
-    center: &mut [f64],
-    scale: &mut [f64],
-) -> Result<()> {
-    for (column, summary) in summaries.iter().enumerate() {
-        match constant_on::<T>(center[column], summary) {
-            Some(value) => (center[column], scale[column]) = (value, 0.0),
-            None if scale[column] == 0.0 => return Err(zero_scale_error(draws, column)),
-            None if log && (center[column] <= 0.0 || summary.constant == Some(0.0)) => {
-                let advice = "on the log scale they must be both positive or both 0";
-                return Err(draws.column_error(
-                    column,
-                    "the center does not fit the draws",
-                    advice,
-                ));
-            }
-            None => {}
-        }
-    }
-    Ok(())
-}
-
-impl SimultaneousBand {
-    /// Sets the limits to centre -/+ critical value x scale, moved out by the last place or so
-    /// where rounding would leave out a curve that counts as inside.
-    fn set_limits<T: Element>(
-        &mut self,
-        draws: &impl Source<T>,
-        side: Side,
-        log: bool,
-    ) -> Result<()> {
-        let len = self.critical_values.len() * self.center.len();
-        let [lower, upper] = side
-            .ends()
-            .map(|has| has.then(|| memory::with_capacity(len)));
-        let mut sides = [lower.transpose()?, upper.transpose()?];
-        for &critical in &self.critical_values {
-            // A value beyond a limit has at least the deviation of that column's half-width, less
-            // what the logarithm and its inverse can lose.
-            let slack = if log { 1e-12 } else { 0.0 };
-            let scales = self.scale.iter().filter(|&&scale| scale > 0.0);
-            let edge = scales.map(|scale| (critical * scale - slack) / scale);
-            let rows = positions_within(
-                &self.max_deviations,
-                edge.fold(critical, f64::min),
-                critical,
-            );
-            let reached = draws.with_rows(memory::collect(rows)?).run(Envelope)?;
-            for (end, (limits, sign)) in sides.iter_mut().zip([-1.0, 1.0]).enumerate() {
-                let Some(limits) = limits else { continue };
-                let columns = self.center.iter().zip(&self.scale).zip(&reached);
-                for (column, ((center, scale), reached)) in columns.enumerate() {
-                    let limit = match log {
-                        true => center * libm::exp(sign * critical * scale),
-                        false => center + sign * critical * scale,
-                    };
-                    if !limit.is_finite() {
-                        return Err(draws.column_error(
-                            column,
-                            "a limit overflows",
-                            "rescale the curves",
-                        ));
-                    }
-                    let beyond = sign * reached[end] > sign * limit;
-                    limits.push(if beyond { reached[end] } else { limit });
-                }
-            }
-        }
-        let [lower, upper] = sides;
-        self.limits = Limits { lower, upper };
-        Ok(())
-    }
-}
-
-/// Where `values` are from `low` to `high`, which is seldom.
-fn positions_within(values: &[f64], low: f64, high: f64) -> impl Iterator<Item = usize> {
-    let has_one = move |part: &Range<usize>| {
-        let (at_least, at_most) = tally(&values[part.clone()], low, high);
-        at_least + at_most > part.len()
-    };
-    let near = threads::pieces(0..values.len(), 128)
-        .filter(has_one)
-        .flatten();
-    near.filter(move |&at| (low..=high).contains(&values[at]))
+    band.unresolved = options.unresolved(1.0, draws.rows());
+    band.max_deviations = maxima;
+    standard.finish(draws, band, deviation.bounds)
 }

@@ -1,5 +1,7 @@
 //! The exact pointwise band of curves that arrive in parts, from their tails alone.
 
+use super::new_draw::neighbours;
+use super::pointwise::misses;
 use crate::error::ensure;
 use crate::layout::transposed;
 use crate::runtime::memory;
@@ -30,7 +32,7 @@ impl<'a> Tails<'a> {
             low: 0,
             high: 0,
         };
-        for rank in tails.ranks() {
+        for rank in tails.ranks().into_iter().chain(tails.neighbours()) {
             match rank {
                 Rank::FromTop(places) => tails.high = tails.high.max(places + 1),
                 rank => tails.low = tails.low.max(rank.among(n) + 1),
@@ -41,11 +43,28 @@ impl<'a> Tails<'a> {
 
     /// Each limit, counted from the nearer end.
     fn ranks(&self) -> Vec<Rank> {
-        let rank = |p| match nearest_rank(p, self.n) {
-            rank if rank <= self.n / 2 => Rank::FromBottom(rank - 1),
-            rank => Rank::FromTop(self.n - rank),
-        };
-        self.options.probabilities().into_iter().map(rank).collect()
+        let places = self
+            .options
+            .probabilities()
+            .into_iter()
+            .map(|p| nearest_rank(p, self.n) - 1);
+        places
+            .map(|place| self.counted_from_nearer_end(place))
+            .collect()
+    }
+
+    fn neighbours(&self) -> Vec<Rank> {
+        let places = neighbours(&self.options, Method::NearestRank).map(|rank| rank.among(self.n));
+        places
+            .map(|place| self.counted_from_nearer_end(place))
+            .collect()
+    }
+
+    fn counted_from_nearer_end(&self, place: usize) -> Rank {
+        match place < self.n / 2 {
+            true => Rank::FromBottom(place),
+            false => Rank::FromTop(self.n - 1 - place),
+        }
     }
 
     /// The most rows that are kept.
@@ -77,7 +96,16 @@ impl<'a> Tails<'a> {
         kept.require_values()?;
         let ranks = self.ranks();
         let limits = Values::Selected(transposed(&kept.select(&ranks)?.values, ranks.len())?);
-        let n = memory::filled(self.n, kept.columns())?;
-        PointwiseBand::finish(limits, None, n, &self.options, Method::NearestRank)
+        let mut found = kept.select(&self.neighbours())?;
+        found.valid.fill(self.n);
+        let misses = misses(kept, &self.options, Method::NearestRank, &limits, &found)?;
+        PointwiseBand::finish(
+            limits,
+            None,
+            found.valid,
+            &misses,
+            &self.options,
+            Method::NearestRank,
+        )
     }
 }

@@ -10,8 +10,7 @@ use crate::stats::columns::envelope::Envelope;
 use crate::stats::columns::quantile::selected;
 use crate::{
     BandOptions, Center, Closed, Deviation, Draws, Element, Method, Numbers, Result, Sampling,
-    Scale, Side, SimultaneousBand, Source, Target, quantile_se, simultaneous_band,
-    target_probability,
+    Side, SimultaneousBand, Source, Target, quantile_se, simultaneous_band, target_probability,
 };
 
 const TAIL_DRAWS: f64 = 10.0;
@@ -42,12 +41,7 @@ pub fn check_band<T: Element>(
     subjects: Option<&SubjectSpread>,
 ) -> Result<BandCheck> {
     let (levels, columns) = ([level], curves.columns());
-    let deviation = Deviation {
-        center: Center::Mean,
-        scale: Scale::Sd,
-        log: false,
-    };
-    let whole = simultaneous_band(curves, &BandOptions::new(&levels), &deviation)?;
+    let whole = simultaneous_band(curves, &BandOptions::new(&levels), &Deviation::default())?;
     ensure!(
         times.len() == columns && subjects.is_none_or(|it| it.whole.len() == columns),
         "the times and subjects must have one value for each of {columns} columns"
@@ -74,6 +68,7 @@ pub fn check_band<T: Element>(
     checker.critical_value_error()?;
     checker.coarse_grid(curves, times, [lower, upper])?;
     checker.width_spikes()?;
+    checker.below_zero(spread[0])?;
     checker.extreme_draws(curves, spread)?;
     subjects.map(|it| checker.subjects(it)).transpose()?;
     Ok(checker.report)
@@ -243,6 +238,14 @@ impl Checker {
         self.report.measures.width_spike = Some(largest(&ratios));
         if largest(&ratios) > SPIKE {
             self.find(Fault::WidthSpike, |c| ratios[c] > SPIKE)?;
+        }
+        Ok(())
+    }
+
+    fn below_zero(&mut self, least: &[f64]) -> Result<()> {
+        let lower = self.whole.limits.lower.take().unwrap_or_default();
+        if self.whole.passes_below_zero && least.iter().all(|&least| least >= 0.0) {
+            self.find(Fault::BelowZero, |c| lower[c] < 0.0)?;
         }
         Ok(())
     }

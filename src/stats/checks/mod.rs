@@ -29,6 +29,8 @@ pub enum Fault {
     CoarseGrid,
     /// It is much wider at some times than beside them.
     WidthSpike,
+    /// The default simultaneous band passes below 0, though the draws do not.
+    BelowZero,
     /// Some curves are far from the rest.
     ExtremeDraws {
         /// How many robust SDs count as far.

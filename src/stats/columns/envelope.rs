@@ -1,8 +1,8 @@
-//! The least and greatest value of each column, for a few rows.
+//! The least and greatest value of each column.
 
 use serde::{Deserialize, Serialize};
 
-use crate::layout::{Block, Place};
+use crate::layout::{Block, Place, WIDE};
 use crate::runtime::memory::{self, Scratch};
 use crate::stats::source::{Pass, merge_each};
 use crate::{Draws, Element, Result};
@@ -12,7 +12,8 @@ pub(crate) struct Envelope;
 
 #[inline]
 fn widen(ends: &mut [f64; 2], [low, high]: [f64; 2]) {
-    *ends = [ends[0].min(low), ends[1].max(high)];
+    ends[0] = if low < ends[0] { low } else { ends[0] };
+    ends[1] = if high > ends[1] { high } else { ends[1] };
 }
 
 impl<T: Element> Pass<T> for Envelope {
@@ -30,9 +31,11 @@ impl<T: Element> Pass<T> for Envelope {
             lines: 0..chunk.rows(),
             items: 0..chunk.columns(),
         };
-        (chunk.by_row()).visit(&block, (1, 4096), &mut Scratch::default(), |at, tile| {
-            for (ends, value) in all[at.items].iter_mut().zip(tile.line(0)) {
-                widen(ends, [value.to_f64(); 2]);
+        let shape = (WIDE.div_ceil(chunk.columns()), WIDE);
+        (chunk.by_row()).visit(&block, shape, &mut Scratch::default(), |at, tile| {
+            for line in tile.lines() {
+                let pairs = all[at.items.clone()].iter_mut().zip(line);
+                pairs.for_each(|(ends, value)| widen(ends, [value.to_f64(); 2]));
             }
             Ok(())
         })?;

@@ -5,6 +5,7 @@ use crate::error::ensure;
 use crate::layout::transposed;
 use crate::runtime::interrupt::checkpoint;
 use crate::runtime::memory;
+use crate::select::Selection;
 use crate::stats::method::{Arithmetic, Rank};
 use crate::{Element, Method, NanPolicy, Result, Source, Weights};
 
@@ -32,6 +33,13 @@ impl<T: Element> Values<T> {
         match self {
             Self::Selected(values) => spoil(values, valid, rows),
             Self::Interpolated(values) => spoil(values, valid, rows),
+        }
+    }
+
+    pub(crate) fn get(&self, at: usize) -> f64 {
+        match self {
+            Self::Selected(values) => values[at].to_f64(),
+            Self::Interpolated(values) => values[at],
         }
     }
 
@@ -94,8 +102,8 @@ pub fn quantiles<T: Element>(
     let ([mut values], valid) = match weights {
         Some(weights) => {
             method.require_weighted()?;
-            let (values, valid) = weighted_quantiles(draws, probabilities, weights)?;
-            ([Values::Selected(values)], valid)
+            let found = weighted_quantiles(draws, probabilities, weights)?;
+            ([Values::Selected(found.values)], found.valid)
         }
         None => answer(
             draws,
@@ -145,6 +153,17 @@ pub(crate) fn answer<T: Element, const N: usize>(
     requests: [Request<'_>; N],
     arithmetic: Arithmetic,
 ) -> Result<([Values<T>; N], Vec<usize>)> {
+    let (answers, selection) = answer_and_select(draws, requests, arithmetic, [])?;
+    Ok((answers, selection.valid))
+}
+
+/// As [`answer`], with the whole selection, in which each column ends with `more` ranks.
+pub(crate) fn answer_and_select<T: Element, const N: usize>(
+    draws: &impl Source<T>,
+    requests: [Request<'_>; N],
+    arithmetic: Arithmetic,
+    more: impl IntoIterator<Item = Rank>,
+) -> Result<([Values<T>; N], Selection<T>)> {
     draws.require_values()?;
     let mut ranks = smallvec::SmallVec::<[Rank; 8]>::new();
     for request in requests {
@@ -156,6 +175,7 @@ pub(crate) fn answer<T: Element, const N: usize>(
             ranks.extend_from_slice(&around[..request.ranks_per_quantile()]);
         }
     }
+    ranks.extend(more);
     let selection = draws.select(&ranks)?;
     let columns = selection
         .values
@@ -192,5 +212,5 @@ pub(crate) fn answer<T: Element, const N: usize>(
             next += request.ranks_per_quantile();
         }
     }
-    Ok((answers, selection.valid))
+    Ok((answers, selection))
 }

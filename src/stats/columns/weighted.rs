@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
+use crate::kernels::compare::tally;
 use crate::layout::{Matrix, Place};
 use crate::rank::weighted_rank;
 use crate::runtime::interrupt::checkpoint;
@@ -11,14 +12,23 @@ use crate::runtime::{memory, threads};
 use crate::stats::source::{Pass, only};
 use crate::{Draws, Element, Result, Source, Weights};
 
+/// Weighted quantiles as rows of columns, one row for each probability.
+pub(crate) struct Weighted<T> {
+    pub values: Vec<T>,
+    /// The shares of the weight under and over each value. Each includes the value's own draw,
+    /// unless others tie with it, since that draw would be outside a limit made without it.
+    pub beyond: Vec<[f64; 2]>,
+    /// How many draws of each column are not NaN.
+    pub valid: Vec<usize>,
+}
+
 /// For each probability and column, the smallest draw whose share of the weight, with all smaller
-/// draws, reaches the probability. Draws of weight 0 and NaN are passed over. Also returns how
-/// many draws of each column are not NaN.
+/// draws, reaches the probability. Draws of weight 0 and NaN are passed over.
 pub(crate) fn weighted_quantiles<T: Element>(
     draws: &impl Source<T>,
     probabilities: &[f64],
     weights: &Weights,
-) -> Result<(Vec<T>, Vec<usize>)> {
+) -> Result<Weighted<T>> {
     draws.require_values()?;
     // As integers the weights add exactly, so no rounding can move a rank.
     let units = |&weight: &f64| (weight * (1u64 << 62) as f64).ceil() as u64;
@@ -30,11 +40,21 @@ pub(crate) fn weighted_quantiles<T: Element>(
         let problem = "every draw that is not NaN has weight 0";
         return Err(draws.column_error(column, problem, "nothing is left to summarise"));
     }
-    let mut values = memory::with_capacity(probabilities.len() * found.len())?;
-    for at in 0..probabilities.len() {
-        memory::extend(&mut values, found.iter().map(|column| column.values[at]))?;
-    }
-    Ok((values, memory::collect(found.iter().map(|it| it.valid))?))
+    let cells = || {
+        (0..probabilities.len() * found.len())
+            .map(|at| found[at % found.len()].values[at / found.len()])
+    };
+    Ok(Weighted {
+        values: memory::collect(cells().map(|it| it.value))?,
+        beyond: memory::collect(cells().map(|it| it.beyond))?,
+        valid: memory::collect(found.iter().map(|it| it.valid))?,
+    })
+}
+
+#[derive(Clone, Copy, Deserialize, Serialize)]
+struct Quantile<T> {
+    value: T,
+    beyond: [f64; 2],
 }
 
 #[derive(Deserialize, Serialize)]
@@ -45,7 +65,7 @@ pub(crate) struct WeightedQuantiles<'a> {
 
 #[derive(Clone, Default, Deserialize, Serialize)]
 pub(crate) struct Column<T> {
-    values: Vec<T>,
+    values: Vec<Quantile<T>>,
     valid: usize,
     weightless: bool,
 }
@@ -75,15 +95,33 @@ impl<T: Element> Pass<T> for WeightedQuantiles<'_> {
                 pairs.clear();
                 memory::extend(
                     &mut pairs,
-                    list.into_iter().zip(self.weights.iter().copied()),
+                    list.iter().copied().zip(self.weights.iter().copied()),
                 )?;
                 pairs.retain(|&(value, weight)| weight > 0 && !value.is_missing());
                 let total = weight_of(&pairs);
                 let ranks = self.probabilities.iter().map(|&p| weighted_rank(p, total));
                 let mut wanted = memory::collect(ranks.zip(0..))?;
                 wanted.sort_unstable();
-                let mut values = memory::filled(T::NAN.unwrap_or_default(), wanted.len())?;
-                select(&mut pairs, 0..total, &wanted, &mut values)?;
+                let missing = Quantile {
+                    value: T::NAN.unwrap_or_default(),
+                    beyond: [f64::NAN; 2],
+                };
+                let mut values = memory::filled(missing, wanted.len())?;
+                select(&mut pairs, 0..total, total, &wanted, &mut values)?;
+                for Quantile { value, beyond } in &mut values {
+                    let (at_least, at_most) = tally(&list, *value, *value);
+                    if total > 0 && at_least + at_most > valid + 1 {
+                        let side = |pair: &(T, u64)| {
+                            [pair.0 < *value, pair.0 > *value]
+                                .map(|is| u128::from(pair.1) * u128::from(is))
+                        };
+                        let sums = pairs
+                            .iter()
+                            .map(side)
+                            .fold([0; 2], |a, b| [a[0] + b[0], a[1] + b[1]]);
+                        *beyond = sums.map(|sum| sum as f64 / total as f64);
+                    }
+                }
                 Ok(Column {
                     values,
                     valid,
@@ -108,8 +146,9 @@ fn weight_of<T>(pairs: &[(T, u64)]) -> u128 {
 fn select<T: Element>(
     pairs: &mut [(T, u64)],
     totals: std::ops::Range<u128>,
+    whole: u128,
     wanted: &[(u128, usize)],
-    results: &mut [T],
+    results: &mut [Quantile<T>],
 ) -> Result<()> {
     if wanted.is_empty() || pairs.is_empty() {
         return Ok(());
@@ -131,10 +170,12 @@ fn select<T: Element>(
         wanted.partition_point(|w| w.0 <= before),
         wanted.partition_point(|w| w.0 <= after),
     );
-    // Adding 0 gives equal zeros one sign.
-    wanted[low..high]
-        .iter()
-        .for_each(|w| results[w.1] = value + T::default());
-    select(front, totals.start..before, &wanted[..low], results)?;
-    select(back, after..totals.end, &wanted[high..], results)
+    let found = Quantile {
+        // Adding 0 gives equal zeros one sign.
+        value: value + T::default(),
+        beyond: [after, whole - before].map(|weight| weight as f64 / whole as f64),
+    };
+    wanted[low..high].iter().for_each(|w| results[w.1] = found);
+    select(front, totals.start..before, whole, &wanted[..low], results)?;
+    select(back, after..totals.end, whole, &wanted[high..], results)
 }
