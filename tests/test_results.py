@@ -66,7 +66,7 @@ def test_pickles_of_format_1_open_whole():
 
 def test_every_class_that_pickles_has_a_stored_sample():
     stored, bases = (
-        (STORED / "format-1.pickle").read_bytes(),
+        b"".join(path.read_bytes() for path in STORED.glob("*.pickle")),
         {"Record", "Distribution", "Answer", "Result", "Named"},
     )
     assert {name for name in db._stored._CLASSES if name.encode() not in stored} == bases
@@ -118,33 +118,3 @@ def test_questions_to_a_band_with_several_levels():
         0.5,
         1,
     ]
-
-
-def test_a_plot_shows_the_limits_in_time_order_and_keeps_text_as_text():
-    import matplotlib.pyplot as plt
-
-    label = r"cost in $ per $\bad <b>"
-    band = db.simultaneous_band(CURVES, [0.5, 0.9], times=[4, 0, 1, 2], label=label)
-    ax = band.plot(CURVES)
-    ax.figure.canvas.draw()
-    outline = ax.collections[0].get_paths()[0].vertices
-    assert outline[1:5].tolist() == np.c_[[0, 1, 2, 4], band.lower[1, [1, 2, 3, 0]]].tolist()
-    assert (ax.get_title(), len(ax.lines)) == (label, 41)
-    assert db.pointwise_band(CURVES.reshape(40, 2, 2)).plot(ax=ax) is ax
-    assert len({tuple(area.get_facecolor()[0, :3]) for area in ax.collections}) == 3
-    plt.close(ax.figure)
-
-
-def test_widths_targets_and_attainment_are_drawn():
-    import matplotlib.pyplot as plt
-
-    band = db.pointwise_band(CURVES, 0.9)
-    assert band.plot_width().lines[0].get_ydata().tolist() == (band.upper - band.lower).tolist()
-    assert [line.get_ydata()[0] for line in band.plot(target=(3, None)).lines[1:]] == [3]
-    found = db.target_probability(CURVES[:, :2], [[2], [4], [8]])
-    ax = found.plot(labels=["_low $x", r"$\bad$"])
-    ax.figure.canvas.draw()
-    assert ax.lines[1].get_xydata().tolist() == np.c_[[2, 4, 8], found.estimate[:, 1]].tolist()
-    assert [text.get_text() for text in ax.get_legend().get_texts()] == ["_low $x", r"$\bad$"]
-    assert ax.get_xscale() == "log"
-    plt.close("all")

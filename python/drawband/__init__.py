@@ -6,6 +6,7 @@ from . import _config, _core, compat, exposure
 from ._backends.tables import from_long
 from ._config import get_num_threads, set_num_threads, show_config
 from ._results.band import Band
+from ._results.breakpoint import Breakpoint
 from ._results.check import BandCheck, Finding
 from ._results.probability import ProbabilityEstimate, TargetProbability
 from ._statistics.accumulator import BandAccumulator
@@ -27,6 +28,7 @@ __all__ = [
     "Band",
     "BandAccumulator",
     "BandCheck",
+    "Breakpoint",
     "Discrete",
     "FewDrawsWarning",
     "Finding",

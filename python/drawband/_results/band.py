@@ -13,15 +13,20 @@ from .._inputs.cells import draws_of_cells
 from .._inputs.draws import Draws
 from .._inputs.labels import Labels
 from .._inputs.target import Target, spread
-from .._plots.bands import Curve, Layer, Picture, plot_band, plot_width
+from .._plots.bands import Extras, Picture, plot_band, plot_width
+from .._plots.sheet import Request
 from .._stored import plain
 from .._types import Array, Axis, NanPolicy, Shape, Side, Source
 from .._warnings import FewDrawsWarning, warn
 from .frames import Backend, to_frame
+from .pictures import band_picture
+from .ranges import where_both
 from .report import Report, count, percent
 from .result import Count, Field, Result, Value
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from matplotlib.axes import Axes
     from numpy.typing import ArrayLike
 
@@ -155,30 +160,76 @@ class Band(Result, Generic[Value]):
         found: bool | Array = shaped(np.array(inside), np.shape(self.level))
         return found
 
+    def where_within(self, lower: ArrayLike | None = None, upper: ArrayLike | None = None) -> Any:
+        """At which times the band is inside a range, limits included. It has the shape of `lower`.
+
+        Only a simultaneous band supports a claim about all of those times at once.
+
+        >>> import drawband as db
+        >>> ratio = db.pointwise_band([[0.9, 1.1], [1.0, 1.2], [1.1, 1.3], [1.2, 1.4]], 0.5)
+        >>> ratio.where_within(0.8, 1.25).tolist()
+        [True, False]
+        """
+        if lower is None and upper is None:
+            raise ValueError("no limit was given; pass lower, upper or both")
+        return where_both(self, self._range(lower, upper), "within")
+
+    def where_clear_of(self, value: ArrayLike) -> Any:
+        """At which times the band is wholly above or wholly below a value, such as 1 for a ratio.
+
+        >>> import drawband as db
+        >>> ratio = db.pointwise_band([[0.9, 1.1], [1.0, 1.2], [1.1, 1.3], [1.2, 1.4]], 0.5)
+        >>> ratio.where_clear_of(1).tolist()
+        [False, True]
+        """
+        if value is None:
+            raise TypeError("value must be a number or an array of numbers, not None")
+        return where_both(self, self._range(value, value), "below", "above")
+
     def plot(
         self,
         curves: ArrayLike | None = None,
-        ax: Axes | None = None,
+        ax: Axes | Sequence[Axes] | Array | None = None,
         *,
         target: tuple[float | None, float | None] | None = None,
-    ) -> Axes:
-        """Draw the band with matplotlib and return the axes. Several levels make a fan chart.
+        reference: float | None = None,
+        observed: Any = None,
+        kind: Literal["auto", "line", "forest"] = "auto",
+        x: str | None = None,
+        hue: str | None = None,
+        labels: Sequence[str] | None = None,
+        **style: Any,
+    ) -> Any:
+        """Draw the band, and return the axes, or an array of them if there are panels.
+
+        Several levels make a fan chart. Of a labelled band's other dimensions, one gives the
+        series and the rest give panels.
 
         Args:
-            curves: Draws to show behind the band, one on each row. Of many, 50 evenly spaced
-                ones are drawn.
-            ax: The axes to draw on. By default they are new.
+            curves: Draws to show behind the band. Of many, 50 evenly spaced ones are drawn.
+            ax: The axes to draw every series on, or one for each panel. By default they are new.
             target: The lower and upper limits of a range to mark. Either may be None.
+            reference: A value to mark with a line, such as 1 for a ratio.
+            observed: Points to draw over the band: a pair of times and values, or a DataArray or
+                Series that has the band's coordinates among its labels.
+            kind: "auto" draws a forest plot over categories, and otherwise lines.
+            x: The dimension to draw along. By default it is time, MIC or dose.
+            hue: The dimension that gives the series. By default it is the first of the others.
+            labels: A name for each series, in place of its coordinate.
+            **style: Properties of a matplotlib line, each one value or a list with one for each
+                series; `alpha` and `hatch` for the area; and `label`, `title`, `xlabel`, `ylabel`
+                and `figsize`.
         """
         shown = None
         if curves is not None:
             values = self._matching(curves, 0).values
-            shown = np.asarray(getattr(values, "array", values)).reshape(-1, *self.shape)
-        return plot_band(self._picture(), shown, ax, target)
+            shown = getattr(values, "array", values).reshape(-1, *self.shape)
+        extras = Extras(shown, observed, target, reference)
+        return plot_band(self._picture(x), extras, Request(ax, kind, hue, labels, style))
 
-    def plot_width(self, ax: Axes | None = None) -> Axes:
+    def plot_width(self, ax: Axes | Sequence[Axes] | Array | None = None, **style: Any) -> Any:
         """Draw the width of the band over time, where spikes stand out, and return the axes."""
-        return plot_width(self._picture(), ax)
+        return plot_width(self._picture(None), Request(ax, style=style))
 
     def to_dict(self) -> dict[str, Any]:
         """The band as numbers, text and lists."""
@@ -273,29 +324,9 @@ class Band(Result, Generic[Value]):
     def _percents(self) -> str:
         return ", ".join(map(percent, np.ravel(self.level)))
 
-    def _picture(self) -> Picture:
-        if not self.shape:
-            raise ValueError("this band is of a single value, so there is no curve to plot")
-        axes, levels, pairs = self._curve_axes(), np.ravel(self.level), self._pairs().astype(float)
-        x, title = self.times, self._step() + " (h)" * bool(self.time_unit)
-        if (
-            x is None
-            and (dim := axes.dims[-1]) in axes.coords
-            and (dim in axes.zones or axes.values(dim).dtype.kind in "iufM")
-        ):
-            x, title = axes.values(dim), dim
-        elif x is None:
-            x, title = np.arange(self.shape[-1]), "index"
-        center = np.full(self.shape, np.nan) if self.center is None else self._raw("center")
-        curves = []
-        for at in np.ndindex(self.shape[:-1]):
-            which = f" {axes.where(axes.dims[:-1], at) or list(at)}" if at else ""
-            layers = [
-                Layer(self._name(percent(levels[i])) + which, pairs[i, 0][at], pairs[i, 1][at])
-                for i in np.argsort(-levels)
-            ]
-            curves.append(Curve(center[at], layers))
-        return Picture(x, title[0].upper() + title[1:], self.label, self.side, curves)
+    def _picture(self, x: str | None) -> Picture:
+        names = [self._name(percent(level)) for level in np.ravel(self.level)]
+        return band_picture(self, self._curve_axes(), names, x)
 
     def _warn(self) -> None:
         if figures := vars(self).pop("_unresolved", None):

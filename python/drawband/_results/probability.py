@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Generic, Self
+from typing import TYPE_CHECKING, Any, Generic, Literal, Self
 
 import numpy as np
 
 from .. import _core
 from .._inputs.arguments import as_probabilities, require_label
-from .._inputs.convert import as_floats
 from .._inputs.target import Grid, Limit, Target
-from .._plots.attainment import plot_attainment
+from .._plots.sheet import Kind, Request
 from .._stored import frozen, plain
 from .._types import Array, Closed
 from .._warnings import MixingWarning, warn
+from .breakpoint import Breakpoint
 from .frames import Backend, to_frame
-from .report import Report, count, percent
+from .pictures import plot_probability
+from .report import Report, count
 from .result import Count, Field, Result, Value
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Mapping, Sequence
 
     from matplotlib.axes import Axes
     from numpy.typing import ArrayLike
@@ -118,40 +119,72 @@ class ProbabilityEstimate(Result, Generic[Value]):
             estimate, trials = estimate.ravel(), trials.ravel()
         return _core.interval(estimate, trials, shape, levels[0])
 
-    def plot(
+    def breakpoint(
         self,
-        x: ArrayLike | None = None,
-        ax: Axes | None = None,
+        probability: float = 0.9,
         *,
+        along: int | str = 0,
+        end: Literal["highest", "lowest"] = "highest",
         level: float = 0.95,
-        labels: Sequence[str] | None = None,
-    ) -> Axes:
-        """Draw attainment against dose or MIC, with its interval, and return the axes.
+    ) -> Breakpoint[Any]:
+        """Find the highest MIC, or the lowest dose, at which `probability` is reached.
 
         Args:
-            x: The dose or MIC along the first axis of the result. By default it is the limit
-                that varies there. Doubling steps get a logarithmic axis.
-            ax: The axes to draw on. By default they are new.
+            probability: The attainment that is wanted.
+            along: An axis of this result, or the name of a dimension.
+            end: Whether to look for the highest or the lowest value along it.
             level: The level of the interval.
-            labels: A name for each line, if the result has a second axis.
+
+        >>> import drawband as db
+        >>> found = db.target_probability(range(1, 101), lower=[4, 8, 16, 32]).breakpoint(0.9)
+        >>> found.value, found.low, found.high
+        (8.0, 4.0, 16.0)
         """
-        shape = self._shape
-        if len(shape) not in (1, 2):
-            raise ValueError(f"a plot needs a result with one or two axes, not of shape {shape}")
-        doses = self._varying_limit() if x is None else as_floats(x, "x").ravel()
-        lines = np.reshape([self._raw("estimate"), *self._interval(level)], (3, shape[0], -1))
-        if len(doses) != shape[0] or (labels is not None and len(labels) != lines.shape[2]):
-            raise ValueError(f"x runs along the first axis and labels along the second, of {shape}")
-        return plot_attainment(
-            doses, lines, f"Probability, with {percent(level)} interval", labels, ax
+        settings = {"probability": probability, "level": level, "end": end}
+        return Breakpoint._along(
+            self, self._cell_limits(), self._interval(level), along, **settings
         )
 
-    def _varying_limit(self) -> Array:
-        shape = self._shape
-        for limit in self._limits().values():
-            if np.ndim(limit) == len(shape) and len(limit) == limit.size == shape[0]:
-                return np.ravel(np.asarray(limit, float))
-        return np.arange(shape[0], dtype=float)
+    def plot(
+        self,
+        x: ArrayLike | str | None = None,
+        ax: Axes | Sequence[Axes] | Array | None = None,
+        *,
+        level: float = 0.95,
+        goal: float | None = None,
+        frequencies: ArrayLike | Mapping[Any, float] | None = None,
+        kind: Kind = "auto",
+        hue: str | None = None,
+        labels: Sequence[str] | None = None,
+        **style: Any,
+    ) -> Any:
+        """Draw attainment with its interval, and return the axes, or an array of them for panels.
+
+        Of a labelled result's other dimensions, one gives the series and the rest give panels.
+
+        Args:
+            x: The dimension to draw along, or the values along the first axis. By default it is
+                MIC, dose or the limit that varies. Doubling steps get a logarithmic axis.
+            ax: The axes to draw every series on, or one for each panel. By default they are new.
+            level: The level of the interval.
+            goal: A probability to mark, usually 0.9.
+            frequencies: How common each MIC is, to draw as a histogram.
+            kind: "auto" draws a forest plot over categories, and otherwise lines.
+            hue: The dimension that gives the series, or the rows of a heat map.
+            labels: A name for each series, in place of its coordinate.
+            **style: As for `Band.plot`, and `cmap` for a heat map.
+        """
+        request, limits = Request(ax, kind, hue, labels, style), self._cell_limits()
+        return plot_probability(
+            self, limits, self._interval(level), level, x, request, goal, frequencies
+        )
+
+    def _cell_limits(self) -> list[Any]:
+        """The limits that belong to single cells, as those of curves do if time is not in them."""
+        if self.event != EVERY_TIME:
+            return list(self._limits().values())
+        limits = map(np.asarray, (self.lower, self.upper))
+        return [limit[..., 0] for limit in limits if limit.shape[-1:] == (1,)]
 
     def to_dict(self) -> dict[str, Any]:
         """The result as numbers, text and lists."""
