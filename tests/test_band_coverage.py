@@ -52,7 +52,7 @@ def test_weights_and_clusters_are_allowed_for():
     for held, reported in (
         STUDY["weighted"](db.pointwise_band, 1.5, 150, 7),
         STUDY["weighted"](db.simultaneous_band, 1.5, 150, 7),
-        STUDY["predicted"](10, 3, 300, 7),
+        STUDY["predicted"](20, 3, 300, 7),
     ):
         assert held < 0.93
         assert reported == pytest.approx(held, abs=0.02)
