@@ -151,12 +151,7 @@ pub(crate) fn keep<T: Element>(values: &[[T; WORD]], dropped: &[u64], to: &mut [
             for (index, values) in values.chunks_exact(lanes).enumerate() {
                 let bits = !dropped >> (index * lanes) & ((1 << lanes) - 1);
                 let values = Vector::<T, S>::from_slice(simd, values);
-                let packed = match size_of_val(&values) {
-                    // The form that zeroes the other lanes waits on its old result on AMD.
-                    64 => values.compress_merge(Mask::<T, S>::from_bitmask(simd, bits), values),
-                    _ => by_table::<T, S>(values, bits),
-                };
-                packed.store_slice(&mut to[at..at + lanes]);
+                chosen_first::<T, S>(values, bits).store_slice(&mut to[at..at + lanes]);
                 at += bits.count_ones() as usize;
             }
             len += at;
@@ -164,6 +159,38 @@ pub(crate) fn keep<T: Element>(values: &[[T; WORD]], dropped: &[u64], to: &mut [
         len
     }
     dispatch!(level(), simd => all(simd, values, dropped, to))
+}
+
+/// Copies the values that are at most `low` or at least `high` to the front of `to`, which is as
+/// long as `values`, and returns how many there are.
+pub(crate) fn keep_outside(values: &[f64], [low, high]: [f64; 2], to: &mut [f64]) -> usize {
+    #[inline(always)]
+    fn all<S: Simd>(simd: S, values: &[f64], [low, high]: [f64; 2], to: &mut [f64]) -> usize {
+        let (lanes, mut len) = (Vector::<f64, S>::LEN, 0);
+        let mut vectors = values.chunks_exact(lanes);
+        for values in &mut vectors {
+            let values = Vector::<f64, S>::from_slice(simd, values);
+            let bits = (values.simd_le(low) | values.simd_ge(high)).to_bitmask();
+            chosen_first::<f64, S>(values, bits).store_slice(&mut to[len..len + lanes]);
+            len += bits.count_ones() as usize;
+        }
+        for &value in vectors.remainder() {
+            to[len] = value;
+            len += usize::from(value <= low || value >= high);
+        }
+        len
+    }
+    dispatch!(level(), simd => all(simd, values, [low, high], to))
+}
+
+/// The chosen lanes, followed by anything.
+#[inline(always)]
+fn chosen_first<T: Element, S: Simd>(values: Vector<T, S>, chosen: u64) -> Vector<T, S> {
+    match size_of_val(&values) {
+        // The form that zeroes the other lanes waits on its old result on AMD.
+        64 => values.compress_merge(Mask::<T, S>::from_bitmask(values.token(), chosen), values),
+        _ => by_table::<T, S>(values, chosen),
+    }
 }
 
 #[cfg(test)]

@@ -43,7 +43,8 @@ pub(crate) fn sort_block(values: &mut [f64], scratch: &mut Scratch<f64>) {
 fn sort_in_lanes<S: Simd, const LANES: usize>(simd: S, values: &mut [f64], room: &mut [f64]) {
     let rows = room.as_chunks_mut::<LANES>().0;
     deal(simd, values, rows);
-    merge_up_to::<f64, S, LANES>(simd, rows, rows.len());
+    let filled = values.len().div_ceil(LANES);
+    merge_up_to::<f64, S, LANES>(simd, &mut rows[..filled], filled);
     for width in (1..=LANES.ilog2()).map(|bits| 1 << bits) {
         merge_lanes(simd, rows, width);
         merge::<f64, S, LANES, false>(simd, rows, rows.len().ilog2());

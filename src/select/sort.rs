@@ -2,7 +2,7 @@
 
 use super::place;
 use crate::Result;
-use crate::kernels::partition::partition;
+use crate::kernels::partition::{keep_outside, partition};
 use crate::kernels::sort::{BLOCK, sort_block};
 use crate::runtime::memory::Scratch;
 use crate::runtime::threads;
@@ -12,7 +12,7 @@ const WORK: usize = 16;
 /// The ends of a list are estimated from one value in this many.
 const THINNING: usize = 16;
 /// A sample's estimate is moved inwards by this many of its SDs, so it rarely falls short.
-const MARGIN: f64 = 2.5;
+const MARGIN: f64 = 2.0;
 
 /// Sorts values that hold no NaN. Selection cuts a long list into blocks that fill the network
 /// exactly, and brings its bound on the time with it.
@@ -30,45 +30,47 @@ pub(crate) fn sort(values: &mut [f64], scratch: &mut Scratch<f64>) -> Result<()>
     threads::map(values.chunks_mut(BLOCK), WORK * len, sort_one).map(drop)
 }
 
-/// Puts the `low` lowest and the `high` highest of values that hold no NaN where a sort would.
+/// Puts the `low` lowest and the `high` highest of values that hold no NaN where they would be if
+/// `to` were a sorted copy. What lies between them is unspecified.
 pub(crate) fn sort_ends(
-    values: &mut [f64],
+    values: &[f64],
     [low, high]: [usize; 2],
+    to: &mut [f64],
     scratch: &mut Scratch<f64>,
 ) -> Result<()> {
     let len = values.len();
-    if len < 32 * THINNING || low + high > len / 3 {
-        return sort(values, scratch);
+    if len >= 32 * THINNING && low + high <= len / 3 {
+        let limits = estimate_limits(values, [low, high], scratch);
+        let kept = keep_outside(values, limits, to);
+        let front = partition(&mut to[..kept], limits[0]);
+        if front >= low && kept - front >= high {
+            sort(&mut to[..front], scratch)?;
+            sort(&mut to[front..kept], scratch)?;
+            to.copy_within(kept - high..kept, len - high);
+            return Ok(());
+        }
     }
-    let mut sample = [0.0; 512];
+    to.copy_from_slice(values);
+    sort(to, scratch)
+}
+
+/// Two values beyond which there are probably a few more than are `wanted` at each end.
+fn estimate_limits(values: &[f64], wanted: [usize; 2], scratch: &mut Scratch<f64>) -> [f64; 2] {
+    let (len, mut sample) = (values.len(), [0.0; 512]);
     let size = sample.len().min((len / THINNING).next_power_of_two());
-    for (i, slot) in sample[..size].iter_mut().enumerate() {
-        *slot = values[i * len / size];
+    let step = len / size;
+    for (slot, &value) in sample[..size].iter_mut().zip(values.iter().step_by(step)) {
+        *slot = value;
     }
     sort_block(&mut sample[..size], scratch);
-    let depth = |wanted: usize| {
+    let [low, high] = wanted.map(|wanted| {
         let expected = wanted as f64 * size as f64 / len as f64;
-        ((expected + MARGIN * expected.sqrt()) as usize + 1).min(size - 1)
-    };
-    let mut front = 0;
-    if low > 0 {
-        front = partition(values, sample[depth(low)]);
-        if !(low..=len - high).contains(&front) {
-            place(values, [low].into_iter())?;
-            front = low;
-        }
-        sort(&mut values[..front], scratch)?;
-    }
-    if high > 0 {
-        let rest = &mut values[front..];
-        let mut back = partition(rest, sample[size - 1 - depth(high)].next_down());
-        if back + high > rest.len() {
-            back = rest.len() - high;
-            place(rest, [back].into_iter())?;
-        }
-        sort(&mut rest[back..], scratch)?;
-    }
-    Ok(())
+        (wanted > 0).then(|| ((expected + MARGIN * expected.sqrt()) as usize + 1).min(size - 1))
+    });
+    [
+        low.map_or(f64::NEG_INFINITY, |depth| sample[depth]),
+        high.map_or(f64::INFINITY, |depth| sample[size - 1 - depth]),
+    ]
 }
 
 #[cfg(test)]
@@ -91,9 +93,10 @@ mod tests {
             let (low, high) = (seed % (len / 4 + 1), seed / 7 % (len / 4 + 1));
             at_every_level(|| {
                 let (mut found, scratch) = (values.clone(), &mut Scratch::default());
-                sort_ends(&mut found, [low, high], scratch).unwrap();
+                sort_ends(&values, [low, high], &mut found, scratch).unwrap();
                 assert_eq!(found[..low], expected[..low]);
                 assert_eq!(found[len - high..], expected[len - high..]);
+                found.copy_from_slice(&values);
                 sort(&mut found, scratch).unwrap();
                 assert_eq!(found, expected);
             });

@@ -14,7 +14,9 @@ use crate::{Convention, Method, Result};
 enum Progress {
     #[default]
     Untouched,
-    /// There is a copy, whose ends are in order this deep.
+    /// The copy has every value, in any order.
+    Copied,
+    /// The copy has only this many values at each end, in order.
     Ends(usize),
     Ranked,
 }
@@ -41,21 +43,15 @@ impl Order {
         self.all.sort(values, &mut self.network)
     }
 
-    /// Makes sure that there is a copy, which the caller leaves in order to `depth` at each end.
-    fn copy(&mut self, values: &[f64], depth: usize) -> Result<()> {
-        if std::mem::replace(&mut self.progress, Progress::Ends(depth)) == Progress::Untouched {
-            self.copy.try_take(values.len())?.copy_from_slice(values);
-        }
-        Ok(())
-    }
-
     /// The values at two places in sorted order.
     pub fn at(&mut self, values: &[f64], places: [usize; 2]) -> Result<[f64; 2]> {
         if self.progress == Progress::Ranked {
             return Ok(places.map(|place| self.all.ordered().values[place]));
         }
-        self.copy(values, 0)?;
-        let copy = self.copy.take(values.len());
+        let copy = self.copy.try_take(values.len())?;
+        if std::mem::replace(&mut self.progress, Progress::Copied) != Progress::Copied {
+            copy.copy_from_slice(values);
+        }
         place(copy, places.into_iter())?;
         Ok(places.map(|place| copy[place]))
     }
@@ -83,8 +79,13 @@ impl Order {
     pub fn shortest(&mut self, values: &[f64], span: usize) -> Result<[f64; 2]> {
         let (len, depth) = (values.len(), values.len() - span);
         if ![Progress::Ranked, Progress::Ends(depth)].contains(&self.progress) {
-            self.copy(values, depth)?;
-            sort_ends(self.copy.take(len), [depth; 2], &mut self.network)?;
+            self.progress = Progress::Ends(depth);
+            sort_ends(
+                values,
+                [depth; 2],
+                self.copy.try_take(len)?,
+                &mut self.network,
+            )?;
         }
         let sorted = match self.progress {
             Progress::Ranked => self.all.ordered().values,

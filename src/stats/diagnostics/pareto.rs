@@ -155,8 +155,7 @@ impl Workspace {
         found: &mut Smoothed,
     ) -> Result<f64> {
         let copy = self.copy.try_take(weights.len())?;
-        copy.copy_from_slice(weights);
-        sort_ends(copy, [0, len + 1], &mut self.network)?;
+        sort_ends(weights, [0, len + 1], copy, &mut self.network)?;
         let (cut, largest) = (copy[weights.len() - len - 1], &copy[weights.len() - len..]);
         let (floor, tail) = (libm::exp(cut), self.tail.try_take(len)?);
         (tail.iter_mut().zip(largest)).for_each(|(to, &value)| *to = libm::exp(value) - floor);
