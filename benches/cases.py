@@ -7,6 +7,7 @@ the most bare reads of the input that it should take.
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
+import diagnostics
 import numbagg
 import numpy as np
 import peers
@@ -257,6 +258,7 @@ TABLES = {
         ],
         *[partial(labelled, function) for function in (db.pointwise_band, db.simultaneous_band)],
     ],
+    **diagnostics.TABLES,
     "Scaling": [
         partial(scaling, "Two threads", (1000, 3000), FAN),
         partial(scaling, "Two threads", (2000, 1500), (0.025, 0.975)),

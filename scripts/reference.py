@@ -29,7 +29,7 @@ def prose(item):
 
 
 def members(kind):
-    for base in reversed(kind.__mro__[:-1]):
+    for base in reversed([it for it in kind.__mro__ if it.__module__ != "builtins"]):
         source = inspect.getsource(base)
         for name, text in re.findall(
             r'^    ([a-z]\w*)(?::| =) .*\n    """([^"]*)"""', source, re.M

@@ -23,7 +23,7 @@ CURVES = 1 + np.arange(200.0).reshape(50, 4) * 37 % 101
 # Values that suit draws between 1 and 100, by the name of the argument and otherwise by its role.
 ALWAYS = {"lower": 5, "upper": 90, "level": 0.5, "additive_sd": 3, "threshold": 30, "time": 2}
 BY_NAME = {"thresholds": [5, 50], "frequencies": [1, 2], "center": 40, "start": 1, "end": 2}
-BY_NAME |= {"proportional_sd": 0.2, "log_sd": 0.2}
+BY_NAME |= {"proportional_sd": 0.2, "log_sd": 0.2, "superchain_ids": [0, 1, 1, 0]}
 BY_ROLE = {roles.Limit: 30, roles.PerCell: 2, roles.PerValue: 2, roles.NewAxis: 0.3}
 # Options whose values all take the same path through the code.
 ALIKE = {"closed", "source", "side", "nan_policy", "direction", "fraction"}
@@ -65,6 +65,10 @@ class Case:
             given[self.varied] = [0.3, 0.6]
         elif isinstance(self.role, roles.Moment | roles.PerValue):
             given[self.varied] = self.sample(self.varied)
+        if self.statistic in ("ess", "mcse") and (
+            self.varied or "quantile" in self.options.values()
+        ):
+            given = {"method": "quantile", "q": 0.3} | given
         return given | self.options
 
     def __call__(self, x, **more):
@@ -72,6 +76,9 @@ class Case:
         given = self.constants()
         if isinstance(self.role, roles.PerDraw):
             given[self.varied] = np.broadcast_to(1, size(x, 0))
+        if "superchain_ids" in given:
+            chains = size(x, 0)
+            given["superchain_ids"] = np.arange(chains) % (chains if chains % 2 else 2)
         if Dims.DRAWS not in self.dims:
             given["times"] = np.arange(max(1, size(x, -1)))
         return self.function(x, **given | more)

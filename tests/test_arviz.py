@@ -93,6 +93,9 @@ def test_odd_variables_get_arvizs_special_answers():
     chains[..., 8] = np.arange(60) % 2
     chains[..., 9] = np.nan
     assert_all_same(chains)
+    for variable in (0, 2, 8):
+        for name, options in CALLS:
+            assert_same(name, chains[..., variable], **options)
     for name, args in [("mean", ()), ("median", ()), ("hdi", (0.9,))]:
         assert_same(name, chains, *args, axis=(0, 1), skipna=True)
 
@@ -145,3 +148,14 @@ def test_one_line_switches_the_summary(kind):
         found = arviz_stats.summary(tree, kind=kind, round_to="none")
     assert list(found.index) == list(expected.index)
     np.testing.assert_allclose(found, expected, rtol=1e-9)
+
+
+@pytest.mark.parametrize("options", [{}, {"dim": "draw", "prob": 0.5, "skipna": True}])
+def test_the_hdi_has_arvizs_labels(options):
+    chains = chains_of("correlated", 5, 4, 50, variables=4)
+    coords = {"chain": range(4), "site": ("cell", list("aabb")), "dose": ("cell", [1, 2, 1, 2])}
+    draws = xr.DataArray(chains, coords, ("chain", "draw", "cell"), "auc", {"units": "mg h/L"})
+    for labelled in (draws, draws.set_index(cell=["site", "dose"]), draws.isel(cell=0)):
+        expected = arviz_stats.hdi(labelled, **options)
+        with arviz_base.rc_context({"stats.module": arviz.backend}):
+            xr.testing.assert_identical(arviz_stats.hdi(labelled, **options), expected)

@@ -77,6 +77,8 @@ def varied(case, data, rng):
             over = cells
         case roles.PerDraw():
             return cube(rng, draws, 1, 4).astype(int).sel({dim: data[dim] for dim in draws})
+        case roles.PerChain() if data.sizes[draws[0]] > 1:
+            return xr.DataArray([0, 1, 1, 0], {draws[0]: data[draws[0]]}, draws[0])
         case roles.PerValue():
             over = data.dims
         case roles.Subjects():
@@ -107,6 +109,7 @@ def outcome(case, data, *, places=True, **given):
     def words(message):
         message = re.sub(r" \(\w+=[^)]*\)|, time [\d.]+| \(without labels.*", "", str(message))
         message = re.sub(r"poorly at .*? \(", "poorly (", message)
+        message = re.sub(r"; k is .*", "", message)
         return (
             message
             if places
@@ -141,6 +144,8 @@ def figures(found, data, given):
         fields["coverage"] = found.coverage(data, axis=axis, nan_policy="omit")
         fields["within"] = found.within(10, 90)
         del fields["times"]
+    if isinstance(found, db.diagnostics.SmoothedWeights):
+        fields["by_draw"] = found.log_weights
     fields["rows"] = len(found.to_frame())
     return {name: in_order(values) for name, values in fields.items() if values is not None}
 

@@ -13,6 +13,8 @@ from strategies import autoregressive, layouts
 import drawband as db
 
 every_call = pytest.mark.parametrize("name", CALLS)
+# These give NaN and a reason to a variable that has a NaN.
+DIAGNOSTICS = ("summary", "rhat", "rhat_nested", "ess", "mcse", "psis")
 
 
 def calls_but(*statistics):
@@ -64,7 +66,7 @@ BAD_AXES = [
 
 @every_call
 def test_bad_draws_are_refused_with_the_reason(name):
-    for draws, error, message in BAD:
+    for draws, error, message in BAD if name in calls_but(*DIAGNOSTICS) else BAD[:-2]:
         with pytest.raises(error, match=message):
             answer(name, draws)
 
@@ -82,7 +84,7 @@ def test_bad_axes_are_refused(name):
             answer(name, CURVES, axis=axis)
 
 
-@pytest.mark.parametrize("name", ON_DRAWS)
+@pytest.mark.parametrize("name", [name for name in ON_DRAWS if name in calls_but(*DIAGNOSTICS)])
 def test_every_nan_is_counted(name):
     with pytest.raises(ValueError, match=r"3 values are NaN .* index \(7, 2\)"):
         answer(name, with_nan())

@@ -2,13 +2,14 @@
 
 import importlib
 
-from . import _config, _core, compat, exposure
+from . import _config, _core, compat, diagnostics, exposure
 from ._backends.tables import from_long
 from ._config import get_num_threads, set_num_threads, show_config
 from ._results.band import Band
 from ._results.breakpoint import Breakpoint
 from ._results.check import BandCheck, Finding
 from ._results.probability import ProbabilityEstimate, TargetProbability
+from ._results.summary import Summaries, Summary
 from ._statistics.accumulator import BandAccumulator
 from ._statistics.bands import pointwise_band, simultaneous_band
 from ._statistics.checks import check_band
@@ -20,6 +21,7 @@ from ._statistics.expected import cumulative_response, integrated_probability
 from ._statistics.population import population_curves, prediction_band
 from ._statistics.quantiles import max_deviation, quantile, quantile_se
 from ._statistics.simulate import simulate_until
+from ._statistics.summary import summary
 from ._warnings import FewDrawsWarning, MixingWarning
 
 __version__: str = _core.VERSION
@@ -37,12 +39,15 @@ __all__ = [
     "Mixture",
     "Normal",
     "ProbabilityEstimate",
+    "Summaries",
+    "Summary",
     "TargetCounter",
     "TargetProbability",
     "check_band",
     "compat",
     "cumulative_response",
     "curve_probability",
+    "diagnostics",
     "exact_probability",
     "exposure",
     "from_long",
@@ -59,6 +64,7 @@ __all__ = [
     "show_config",
     "simulate_until",
     "simultaneous_band",
+    "summary",
     "target_probability",
 ]
 

@@ -138,12 +138,12 @@ def diagnose(
     axes: _Shape,
     wanted: Sequence[object],
     *,
-    lengths: Sequence[int],
+    lengths: _Array,
     split: bool,
-    superchains: Sequence[int] | None,
+    superchains: _Array | None,
     convention: str,
 ) -> dict[str, _Array]: ...
-def ranks(values: _Array, axes: _Shape, out: _Array) -> _Array: ...
+def ranks(values: _Array, axes: _Shape) -> dict[str, _Array]: ...
 def smooth_log_weights(
-    values: _Array, axes: _Shape, relative_ess: _Array, convention: str, out: _Array
+    values: _Array, axes: _Shape, relative_ess: _Array, convention: str
 ) -> dict[str, _Array]: ...

@@ -17,7 +17,7 @@ class FewDrawsWarning(UserWarning):
 
 
 class MixingWarning(UserWarning):
-    """The chains mix poorly, or their axes look swapped."""
+    """The chains mix poorly or cannot be diagnosed, or their axes look swapped."""
 
 
 @contextlib.contextmanager

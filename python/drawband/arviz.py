@@ -7,30 +7,31 @@ own code, and so keep their values, warnings and errors in every version.
 
 from __future__ import annotations
 
+import functools
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from . import _core, compat
+from ._backends.arviz_variables import PACKAGE, Variables
 from ._extras import require
 from ._inputs.convert import widened
+from ._inputs.wanted import Wanted
 from ._types import Array
-from ._wanted import Reason, Wanted
 
 __all__ = ["backend"]
 
-_PACKAGE = "arviz-stats[xarray]"
-_arrays: Any = require("arviz_stats.base.array", _PACKAGE)
-_Array: Any = _arrays.BaseArray
+_Array: Any = require("arviz_stats.base.array", PACKAGE).BaseArray
 _BASE = _Array()
-_DataArray: Any = require("arviz_stats.base.dataarray", _PACKAGE).BaseDataArray
-_Version: Any = require("packaging.version", _PACKAGE).Version
+_DataArray: Any = require("arviz_stats.base.dataarray", PACKAGE).BaseDataArray
+_validate: Any = require("arviz_stats.validate", PACKAGE)
+_xr: Any = require("xarray", PACKAGE)
+_Version: Any = require("packaging.version", PACKAGE).Version
 
 # Before 1.3.2, the error of the SD was based on the ESS of the mean.
-_OLD_MCSE_SD = _Version(require("arviz_stats", _PACKAGE).__version__) < _Version("1.3.2")
-_LEAST_DRAWS = 4
+_OLD_MCSE_SD = _Version(require("arviz_stats", PACKAGE).__version__) < _Version("1.3.2")
 
 _RHAT = {
     "rank": Wanted("rank_rhat"),
@@ -54,75 +55,6 @@ _MCSE = {
     "sd": Wanted("mcse_sd"),
     "median": Wanted("mcse_quantile", at=(0.5,)),
 }
-
-
-class _Variables:
-    """An array whose last axes hold the draws of one variable, as ArviZ arranges it."""
-
-    def __init__(self, ary: Array, axes: Any) -> None:
-        self.values, last = _arrays.process_ary_axes(ary, axes)
-        self.shape = self.values.shape[: ary.ndim - len(last)]
-        self.axes = list(range(len(self.shape), ary.ndim))
-        self.draws = math.prod(self.values.shape[len(self.shape) :])
-        self.reasons = np.zeros(self.shape, np.uint8)
-
-    @classmethod
-    def of(cls, ary: Any, axes: Any) -> _Variables | None:
-        """The variables of an array that the core reads."""
-        return cls(ary, axes) if _is_plain(ary) else None
-
-    @classmethod
-    def in_chains(cls, ary: Any, chain_axis: Any, draw_axis: Any, least: int) -> _Variables | None:
-        """The same, if there are `least` chains and ArviZ finds them long enough."""
-        if not _is_plain(ary):
-            return None
-        ary, *axes = _arrays.process_chain_none(ary, chain_axis, draw_axis)
-        found = cls(ary, axes)
-        chains, draws = found.values.shape[-2:]
-        return found if chains >= least and draws >= _LEAST_DRAWS else None
-
-    def diagnose(
-        self, *wanted: Wanted, method: str = "", superchains: list[int] | None = None
-    ) -> Array:
-        """The diagnostics along a last axis, with NaN wherever ArviZ has to be asked."""
-        chains = self.values.shape[-2] if method else 1
-        found = _core.diagnose(
-            widened(self.values, "ary"),
-            self.axes,
-            wanted,
-            lengths=[self.draws // chains] * chains,
-            split=method not in ("", "identity"),
-            superchains=superchains,
-            convention="arviz",
-        )
-        self.reasons = found["reason"].reshape(self.shape)
-        return found["values"].reshape(len(wanted), -1).T.copy().reshape(*self.shape, len(wanted))
-
-    def each(self, chosen: Array) -> Iterator[tuple[tuple[int, ...], Array]]:
-        """The index and the draws of each chosen variable."""
-        for index in map(tuple, np.argwhere(chosen).tolist()):
-            yield index, self.values[index]
-
-    def complete(self, found: Array, own: Callable[[Array], Any]) -> Array:
-        """Replaces each NaN by ArviZ's `own` answer, which it gives once for equal constants."""
-        lacking = np.isnan(found).reshape(*self.shape, -1).any(-1)
-        if not lacking.any():
-            return found
-        is_constant = self.reasons == Reason.CONSTANT
-        if lacking.all() and not is_constant.any():
-            return np.asarray(own(self.values))
-        for index, draws in self.each(lacking & ~is_constant):
-            found[index] = own(draws)
-        known: dict[float, Any] = {}
-        for index, draws in self.each(lacking & is_constant):
-            if (value := draws.item(0)) not in known:
-                known[value] = own(draws)
-            found[index] = known[value]
-        return found
-
-
-def _is_plain(ary: Any) -> bool:
-    return type(ary) is np.ndarray and ary.dtype.char in "fdilqILQ" and ary.size * ary.ndim > 0
 
 
 def _is_probability(value: Any, ary: Any) -> bool:
@@ -164,7 +96,7 @@ class _ArrayStats(_Array):  # type: ignore[misc]
         self, name: str, wanted: str, ary: Any, round_to: Any, skipna: Any, axis: Any
     ) -> Any:
         own = getattr(_BASE, name)
-        variables = _Variables.of(ary, axis) if round_to in (None, "None", "none") else None
+        variables = Variables.of(ary, axis) if round_to in (None, "None", "none") else None
         if variables is None:
             return own(ary, round_to, skipna, axis)
         last = list(range(-len(variables.axes), 0))
@@ -194,7 +126,7 @@ class _ArrayStats(_Array):  # type: ignore[misc]
         own = _BASE.hdi
         is_usual = method == "nearest" and not circular and not kwargs
         is_usual = is_usual and isinstance(prob, float) and 0 < prob < 1
-        if not is_usual or (variables := _Variables.of(ary, axis)) is None:
+        if not is_usual or (variables := Variables.of(ary, axis)) is None:
             return own(ary, prob, axis, method, circular, max_modes, skipna, **kwargs)
         last = list(range(-len(variables.axes), 0))
         ends = Wanted("shortest_lower", at=(prob,)), Wanted("shortest_upper", at=(prob,))
@@ -211,7 +143,7 @@ class _ArrayStats(_Array):  # type: ignore[misc]
         prob: Any = None,
     ) -> Any:
         own, method = _BASE.ess, method.lower()
-        variables = _Variables.in_chains(ary, chain_axis, draw_axis, least=1)
+        variables = Variables.in_chains(ary, chain_axis, draw_axis, least=1)
         if variables is None or (wanted := _wanted_ess(method, prob, ary)) is None:
             return own(ary, chain_axis, draw_axis, method, relative, prob)
         found = variables.diagnose(wanted, method=method)[..., 0]
@@ -226,7 +158,7 @@ class _ArrayStats(_Array):  # type: ignore[misc]
         self, ary: Any, chain_axis: Any = -2, draw_axis: Any = -1, method: str = "rank"
     ) -> Any:
         own, method = _BASE.rhat, method.lower()
-        variables = _Variables.in_chains(ary, chain_axis, draw_axis, least=2)
+        variables = Variables.in_chains(ary, chain_axis, draw_axis, least=2)
         if variables is None or method not in _RHAT:
             return own(ary, chain_axis, draw_axis, method)
         found = variables.diagnose(_RHAT[method], method=method)[..., 0]
@@ -241,12 +173,12 @@ class _ArrayStats(_Array):  # type: ignore[misc]
         draw_axis: Any = -1,
     ) -> Any:
         own, method, ids = _BASE.rhat_nested, method.lower(), superchain_ids
-        variables = _Variables.in_chains(ary, chain_axis, draw_axis, least=2)
+        variables = Variables.in_chains(ary, chain_axis, draw_axis, least=2)
         # ArviZ picks chains by comparing the ids, which finds none in a list unless it splits them.
         given = np.asarray(ids if method != "identity" or type(ids) is np.ndarray else ())
         if variables is None or method not in _RHAT or not _is_even(given, variables):
             return own(ary, ids, method, chain_axis, draw_axis)
-        found = variables.diagnose(_RHAT[method], method=method, superchains=given.tolist())
+        found = variables.diagnose(_RHAT[method], method=method, superchains=given.astype("u8"))
         return variables.complete(found[..., 0], lambda draws: own(draws, ids, method))
 
     def mcse(
@@ -260,7 +192,7 @@ class _ArrayStats(_Array):  # type: ignore[misc]
         **options: Any,
     ) -> Any:
         own, method = _BASE.mcse, method.lower()
-        variables = _Variables.in_chains(ary, chain_axis, draw_axis, least=1)
+        variables = Variables.in_chains(ary, chain_axis, draw_axis, least=1)
         wanted = _MCSE.get(method) if prob is None else None
         if variables and method == "quantile" and _is_probability(prob, ary):
             wanted = Wanted("mcse_quantile", at=(prob,))
@@ -277,25 +209,23 @@ class _ArrayStats(_Array):  # type: ignore[misc]
     def compute_ranks(self, ary: Any, axis: Any = -1, relative: bool = False) -> Any:
         own = _BASE.compute_ranks
         # ArviZ jitters integers first.
-        if (variables := _Variables.of(ary, axis)) is None or ary.dtype.kind != "f":
+        if (variables := Variables.of(ary, axis)) is None or ary.dtype.kind != "f":
             return own(ary, axis, relative)
-        ranks = np.empty(variables.values.shape)
-        distinct = _core.ranks(widened(variables.values, "ary"), variables.axes, ranks.ravel())
-        for index, draws in variables.each(~distinct.reshape(variables.shape)):
+        found = _core.ranks(widened(variables.values, "ary"), variables.axes)
+        ranks = found["values"].reshape(variables.values.shape)
+        for index, draws in variables.each(~found["distinct"].reshape(variables.shape)):
             ranks[index] = _BASE._compute_ranks(draws)
         return np.divide(ranks, variables.draws, out=ranks) if relative else ranks
 
     def psislw(self, ary: Any, r_eff: Any = 1, axis: Any = -1) -> Any:
-        own, variables = _BASE.psislw, _Variables.of(ary, axis)
+        own, variables = _BASE.psislw, Variables.of(ary, axis)
         share = np.asarray(r_eff)
         is_usual = share.ndim == 0 and share.dtype.char in "dlq" and 0 < share < math.inf
         if variables is None or not is_usual or ary.dtype.kind != "f":
             return own(ary, r_eff, axis)
-        values, weights = widened(variables.values, "ary"), np.empty(variables.values.shape)
-        found = _core.smooth_log_weights(
-            values, variables.axes, share.astype(float), "arviz", weights.ravel()
-        )
-        k = found["k"].reshape(variables.shape)
+        values = widened(variables.values, "ary")
+        found = _core.smooth_log_weights(values, variables.axes, share.astype(float), "arviz")
+        weights, k = found["values"].reshape(values.shape), found["k"].reshape(variables.shape)
         for index, draws in variables.each(~np.isfinite(k)):
             weights[index], k[index] = _BASE._psislw(draws, r_eff)
         # ArviZ deals smoothed weights to equal draws in whatever order NumPy's argsort leaves them.
@@ -305,7 +235,7 @@ class _ArrayStats(_Array):  # type: ignore[misc]
         return weights, k
 
 
-def _is_even(superchains: Array, variables: _Variables) -> bool:
+def _is_even(superchains: Array, variables: Variables) -> bool:
     """Whether each chain has a superchain, and those from 0 up have equally many."""
     if superchains.dtype.kind != "i" or superchains.shape != variables.values.shape[-2:-1]:
         return False
@@ -314,6 +244,30 @@ def _is_even(superchains: Array, variables: _Variables) -> bool:
 
 class _DataArrayStats(_DataArray):  # type: ignore[misc]
     array_stats = _ArrayStats()
+
+    def hdi(
+        self, da: Any, prob: Any = None, dim: Any = None, method: str = "nearest", **kwargs: Any
+    ) -> Any:
+        """As ArviZ's, which spends longer aligning the labels of the two ends than finding them."""
+        if method != "nearest" or not isinstance(da, _xr.DataArray) or "ci_bound" in da.coords:
+            return super().hdi(da, prob, dim, method, **kwargs)
+        dims, prob = _validate.validate_dims(dim), _validate.validate_ci_prob(prob)
+        found = _xr.apply_ufunc(
+            functools.partial(self.array_stats.hdi, prob=prob, axis=range(-len(dims), 0), **kwargs),
+            da,
+            input_core_dims=[dims],
+            output_core_dims=[["ci_bound"]],
+        )
+        ends = _hdi_ends(float(prob))
+        labels = {**found.coords.variables, **ends.variables}
+        coords = _xr.Coordinates(labels, {**found.xindexes, **ends.xindexes})
+        return _xr.DataArray(found.variable, coords, name=found.name, attrs=found.attrs)
+
+
+@functools.lru_cache
+def _hdi_ends(prob: float) -> Any:
+    attrs = {"ci_kind": "hdi", "ci_prob": prob}
+    return _xr.Coordinates({"ci_bound": ("ci_bound", ["lower", "upper"], attrs)})
 
 
 backend = _DataArrayStats(array_class=_DataArrayStats.array_stats)

@@ -15,6 +15,7 @@ use crate::stats::columns::envelope::Envelope;
 use crate::stats::columns::moments::WithoutNan;
 use crate::stats::columns::sums::Sums;
 use crate::stats::columns::weighted::WeightedQuantiles;
+use crate::stats::diagnostics::band::Shortest;
 use crate::stats::flaws::Search;
 use crate::stats::quantile_se::HalfDistances;
 use crate::stats::sorted::Trends;
@@ -27,7 +28,7 @@ macro_rules! with_pass {
         with_pass!(
             $task, $work($argument),
             Brackets<T>, Classify<T>, Depths, Envelope, HalfDistances, Mads, Maxima, RanksOf, Search,
-            Select, Sketch, Sums, Trends, WeightedQuantiles, WithoutNan
+            Select, Shortest, Sketch, Sums, Trends, WeightedQuantiles, WithoutNan
         )
     };
     ($task:expr, $work:ident($argument:expr), $($pass:ty),+) => {

@@ -178,9 +178,18 @@ pub(super) fn pointwise_band<'py>(
     method: Name,
 ) -> PyResult<Fields<'py>> {
     let (sample, times, options) = (Sample::of(draws)?, request.times()?, request.options()?);
-    let (method, center) = (method.parse()?, center.map(self::center).transpose()?);
+    let is_hdi = &*method == "hdi";
+    let method = if is_hdi {
+        Method::default()
+    } else {
+        method.parse()?
+    };
+    let center = center.map(self::center).transpose()?;
     with_source!(sample, draws => {
-        let task = || crate::pointwise_band(draws, &options, method, center);
+        let task = || match is_hdi {
+            true => crate::hdi_band(draws, &options, center),
+            false => crate::pointwise_band(draws, &options, method, center),
+        };
         let band = run(sample.py, draws.size(), task).map_err(|error| with_time(error, times))?;
         let rows = (options.nan_policy == NanPolicy::Omit).then(|| draws.rows());
         Builder::new(sample.py, draws, &request).pointwise(band, method, rows)

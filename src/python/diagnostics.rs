@@ -7,14 +7,15 @@ use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyDict;
 
 use super::arrays::{Array, array, draws, flat, with_element};
+use super::fields::set;
 use super::run;
 use crate::error::choose;
 use crate::runtime::memory;
-use crate::{Convention, Diagnostic, Error, Layout, Reason, Series, Smoothed, Smoothing};
+use crate::{Convention, Diagnostic, Error, Grouping, Reason, Series, Smoothing};
 
 /// The fields of `Wanted` in the Python layer.
 #[derive(FromPyObject)]
-pub(super) struct Wanted {
+struct Wanted {
     statistic: PyBackedStr,
     of: PyBackedStr,
     at: Vec<f64>,
@@ -66,73 +67,97 @@ fn codes(reasons: impl Iterator<Item = Option<Reason>>) -> crate::Result<Vec<u8>
     memory::collect(reasons.map(|reason| reason.map_or(0, |reason| reason as u8)))
 }
 
+fn counts(values: &Array<'_>) -> PyResult<Vec<usize>> {
+    let values = flat::<u64>(values)?.iter();
+    Ok(memory::collect(values.map(|&count| count as usize))?)
+}
+
 #[pyfunction]
 #[pyo3(signature = (values, axes, wanted, *, lengths, split, superchains, convention))]
 pub(super) fn diagnose<'py>(
     values: &Array<'py>,
     axes: Vec<usize>,
-    wanted: Vec<Wanted>,
-    lengths: Vec<usize>,
+    wanted: &Bound<'py, PyAny>,
+    lengths: &Array<'py>,
     split: bool,
-    superchains: Option<Vec<usize>>,
+    superchains: Option<&Array<'py>>,
     convention: &str,
 ) -> PyResult<Bound<'py, PyDict>> {
     let (py, convention) = (values.py(), self::convention(convention)?);
-    let wanted = memory::try_collect(wanted.iter().map(Wanted::parse))?;
-    let layout = Layout {
+    let mut diagnostics = Vec::new();
+    for wanted in wanted.try_iter()? {
+        memory::push(&mut diagnostics, wanted?.extract::<Wanted>()?.parse()?)?;
+    }
+    let (lengths, superchains) = (counts(lengths)?, superchains.map(counts).transpose()?);
+    let grouping = Grouping {
         lengths: &lengths,
         split,
         superchains: superchains.as_deref(),
     };
     let found = with_element!(values, T => {
         let draws = draws::<T>(values, &axes)?;
-        run(py, draws.size(), || crate::diagnose(&draws, &layout, &wanted, convention))?
+        run(py, draws.size(), || crate::diagnose(&draws, &grouping, &diagnostics, convention))?
     });
-    let fields = PyDict::new(py);
-    fields.set_item("values", array(py, found.values))?;
-    fields.set_item("reason", array(py, codes(found.reasons.into_iter())?))?;
+    let (fields, reasons) = (PyDict::new(py), codes(found.reasons.into_iter())?);
+    set!(
+        fields,
+        values = array(py, found.values),
+        reason = array(py, reasons)
+    );
     Ok(fields)
 }
 
-/// `out` is from NumPy, whose large arrays get huge pages and so fill several times faster.
-#[pyfunction]
-pub(super) fn ranks<'py>(
-    values: &Array<'py>,
-    axes: Vec<usize>,
-    out: &Bound<'py, PyArray1<f64>>,
-) -> PyResult<Bound<'py, PyAny>> {
-    let (py, mut out) = (values.py(), out.try_readwrite()?);
-    let out = out.as_slice_mut()?;
-    with_element!(values, T => {
-        let draws = draws::<T>(values, &axes)?;
-        Ok(array(py, run(py, draws.size(), || crate::ranks(&draws, out))?))
-    })
+/// Runs `task` on room for `size` values, which it sets as the field `values`. The room is from
+/// NumPy, whose large arrays get huge pages and so fill several times faster.
+fn filling<R: Send>(
+    fields: &Bound<'_, PyDict>,
+    size: usize,
+    task: impl FnOnce(&mut [f64]) -> crate::Result<R> + Send,
+) -> PyResult<R> {
+    let room = fields
+        .py()
+        .import("numpy")?
+        .call_method1("zeros", (size,))?;
+    let mut borrowed = room.cast::<PyArray1<f64>>()?.try_readwrite()?;
+    let values = borrowed.as_slice_mut()?;
+    set!(fields, values = &room);
+    Ok(run(fields.py(), size, || task(values))?)
 }
 
-/// `out` is as for [`ranks`].
+#[pyfunction]
+pub(super) fn ranks<'py>(values: &Array<'py>, axes: Vec<usize>) -> PyResult<Bound<'py, PyDict>> {
+    let fields = PyDict::new(values.py());
+    let distinct = with_element!(values, T => {
+        let draws = draws::<T>(values, &axes)?;
+        filling(&fields, draws.size(), |ranks| crate::ranks(&draws, ranks))?
+    });
+    set!(fields, distinct = array(values.py(), distinct));
+    Ok(fields)
+}
+
 #[pyfunction]
 pub(super) fn smooth_log_weights<'py>(
     values: &Array<'py>,
     axes: Vec<usize>,
     relative_ess: &Array<'py>,
     convention: &str,
-    out: &Bound<'py, PyArray1<f64>>,
 ) -> PyResult<Bound<'py, PyDict>> {
-    let (py, mut out) = (values.py(), out.try_readwrite()?);
-    let out = out.as_slice_mut()?;
+    let (py, fields) = (values.py(), PyDict::new(values.py()));
     let smoothing = Smoothing {
         relative_ess: flat(relative_ess)?,
         convention: self::convention(convention)?,
     };
-    let found: Vec<Smoothed> = with_element!(values, T => {
+    let found = with_element!(values, T => {
         let draws = draws::<T>(values, &axes)?;
-        run(py, draws.size(), || crate::smooth_log_weights(&draws, &smoothing, out))?
+        filling(&fields, draws.size(), |to| crate::smooth_log_weights(&draws, &smoothing, to))?
     });
-    let (fields, each) = (PyDict::new(py), || found.iter());
-    fields.set_item("k", array(py, memory::collect(each().map(|it| it.k))?))?;
-    fields.set_item("ess", array(py, memory::collect(each().map(|it| it.ess))?))?;
-    let broke_ties = memory::collect(each().map(|it| it.broke_ties))?;
-    fields.set_item("broke_ties", array(py, broke_ties))?;
-    fields.set_item("reason", array(py, codes(each().map(|it| it.reason))?))?;
+    let each = || found.iter();
+    set!(
+        fields,
+        k = array(py, memory::collect(each().map(|it| it.k))?),
+        ess = array(py, memory::collect(each().map(|it| it.ess))?),
+        broke_ties = array(py, memory::collect(each().map(|it| it.broke_ties))?),
+        reason = array(py, codes(each().map(|it| it.reason))?),
+    );
     Ok(fields)
 }

@@ -33,7 +33,7 @@ def by_columns(function: Callable[..., Any], bound: Bound) -> Any:
         step = functools.partial(_on_strip, function, bound.plain_arguments(cut))
         jobs.append((operator.itemgetter(0), [([it[0] for it in strip], step)]))
     pieces, cautions = zip(*chunks.compute(True, jobs), strict=True)
-    for caution in dict.fromkeys(itertools.chain(*cautions)):
+    for caution in sorted(set(itertools.chain(*cautions)), key=operator.itemgetter(0)):
         warn(*caution)
     if failed := [
         it for it in zip(pieces, places, strict=True) if isinstance(it[0], _core.DrawsError)

@@ -7,7 +7,7 @@ from typing import Any
 
 from .._extras import require
 from .._inputs.containers import is_a
-from .._stored import Record
+from .._results.result import Answer
 from .._warnings import held, warn
 
 
@@ -43,8 +43,8 @@ def by_variable(
             raise kind(f"in variable {variable!r}: {error}") from None
         for message, category in cautions:
             warn(f"in variable {variable!r}: {message}", category)
-    if any(isinstance(result, Record) for result in found.values()):
-        return found
+    if isinstance(first := next(iter(found.values())), Answer):
+        return first._by_variable(found)
     return require("xarray").Dataset(found, attrs=dataset.attrs)
 
 

@@ -110,6 +110,18 @@ class PerDraw(_Varying):
         return np.broadcast_to(super().lay_out(call, fitted), call.space.shape(self.scope(call)))
 
 
+class PerChain(_Varying):
+    """One value of any type for each chain."""
+
+    def scope(self, call: Call) -> list[str]:
+        return call.dims[Dims.DRAWS][:1]
+
+    def bind(self, call: Call, name: str) -> None:
+        # Values without labels are in the order of the chains, even where those are stacked.
+        if call.space.labelled(call.arguments.get(name), self.scope(call)):
+            super().bind(call, name)
+
+
 class PerValue(_Varying):
     """A number, one value for each draw, or an array with the axes of the data."""
 

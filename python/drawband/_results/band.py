@@ -98,6 +98,7 @@ class Band(Result, Generic[Value]):
         """What the band does and does not say."""
         share, origin = self._percents(), _MEANINGS[self.source][1]
         part = {"both": "central", "lower": "highest", "upper": "lowest"}[self.side]
+        part = "densest" if self.method == "hdi" else part
         step = self._step()
         if self.kind == "prediction":
             return (

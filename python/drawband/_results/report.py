@@ -59,7 +59,7 @@ class Table:
     def as_text(self) -> list[str]:
         widths = [max(map(len, column)) for column in zip(*self.rows, strict=True)]
         return self._with_gap(
-            ["  " + "  ".join(map(str.rjust, row, widths)) for row in self.rows], "  {}"
+            ["  " + "  ".join(map(str.rjust, row, widths)).rstrip() for row in self.rows], "  {}"
         )
 
     def as_html(self) -> str:

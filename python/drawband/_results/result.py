@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, overload
 
 import numpy as np
@@ -76,6 +76,11 @@ class Answer(Record):
     def _bound_to(self, bound: Bound) -> Self:
         """The answer in the caller's terms, given that it was made from plain arrays."""
         return self
+
+    @classmethod
+    def _by_variable(cls, answers: dict[Hashable, Any]) -> dict[Hashable, Any]:
+        """What holds the answers for the variables of a Dataset."""
+        return answers
 
     def _warn(self) -> None:
         """Gives any warnings. They come once, when the answer is whole and has its labels."""

@@ -105,7 +105,7 @@ def pointwise_band(
     level: ArrayLike = 0.95,
     *,
     center: Literal["mean", "median"] | ArrayLike | None = None,
-    method: QuantileMethod = "nearest_rank",
+    method: QuantileMethod | Literal["hdi"] = "nearest_rank",
     axis: Axis = 0,
     dim: Dim = None,
     side: Side = "both",
@@ -123,7 +123,8 @@ def pointwise_band(
         curves: One summary curve for each parameter draw, as draws x times.
         level: A share in (0, 1], or a sequence of them for a leading level axis.
         center: A reference curve to keep with the band, or the statistic that gives one.
-        method: The quantile definition, as for `quantile`.
+        method: The quantile definition, as for `quantile`. "hdi" gives the shortest interval that
+            holds `level` instead of equal tails; it has two sides and takes no weights.
         axis: The axis or axes that hold the draws. The others are kept.
         dim: For a DataArray, the names of those axes instead.
         side: "lower" or "upper" gives that limit alone, with the whole tail beyond it.

@@ -8,6 +8,8 @@ from typing import Any, Generic, ParamSpec, Protocol, TypeAlias, TypeVar, overlo
 from .._results.band import Band
 from .._results.check import BandCheck
 from .._results.probability import ProbabilityEstimate, TargetProbability
+from .._results.summary import Summaries, Summary
+from .._results.weights import SmoothedWeights
 from .._types import Array, DataArray, Dataset
 
 _P = ParamSpec("_P")
@@ -65,4 +67,11 @@ Averages: TypeAlias = Gives[
     ProbabilityEstimate["float | Array"],
     ProbabilityEstimate[DataArray],
     dict[Hashable, ProbabilityEstimate[DataArray]],
+]
+Tables: TypeAlias = Gives[Summary[float], Summary["float | Array"], Summary[DataArray], Summaries]
+Weights: TypeAlias = Gives[
+    SmoothedWeights[float],
+    SmoothedWeights["float | Array"],
+    SmoothedWeights[DataArray],
+    dict[Hashable, SmoothedWeights[DataArray]],
 ]

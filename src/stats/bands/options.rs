@@ -235,7 +235,7 @@ pub(super) fn require_len(draws: &Outline, name: &str, curve: &[f64]) -> Result<
 }
 
 /// The centre must be finite in every column that `matters`.
-pub(super) fn require_center(
+pub(crate) fn require_center(
     draws: &Outline,
     center: &[f64],
     matters: impl Fn(usize) -> bool,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Layout;
+use super::Grouping;
 use crate::error::ensure;
 use crate::kernels::lags::{LAGS, centre, lagged_sums, stride};
 use crate::runtime::interrupt::checkpoint;
@@ -15,7 +15,7 @@ use crate::{Convention, Result};
 const DIRECT_LAGS: usize = 64 * LAGS;
 
 /// The stretches of a column that count as chains, all of one length.
-pub(super) struct Chains {
+pub(super) struct Stretches {
     starts: Vec<usize>,
     pub len: usize,
     /// Which draws they hold, if not all.
@@ -26,9 +26,9 @@ pub(super) struct Chains {
     nesting: Option<(Vec<usize>, usize)>,
 }
 
-impl Chains {
-    pub fn new(layout: &Layout<'_>, rows: usize) -> Result<Self> {
-        let (lengths, mut end) = (layout.lengths, 0usize);
+impl Stretches {
+    pub fn new(grouping: &Grouping<'_>, rows: usize) -> Result<Self> {
+        let (lengths, mut end) = (grouping.lengths, 0usize);
         let chains: Vec<Range<usize>> = memory::collect(lengths.iter().map(|&len| {
             let start = end;
             end = end.saturating_add(len);
@@ -38,7 +38,7 @@ impl Chains {
             end == rows && !lengths.contains(&0),
             "the lengths of the chains must be positive and add up to the {rows} draws"
         );
-        let (starts, len, share) = if layout.split {
+        let (starts, len, share) = if grouping.split {
             let (starts, len) = geyer::halves(&chains)?;
             let share = geyer::share_covered(&chains, starts.len(), len);
             (starts, len, share)
@@ -54,7 +54,7 @@ impl Chains {
         }
         let nest = |superchains| nesting(superchains, chains.len(), starts.len());
         Ok(Self {
-            nesting: layout.superchains.map(nest).transpose()?,
+            nesting: grouping.superchains.map(nest).transpose()?,
             starts,
             len,
             counted,
@@ -108,9 +108,9 @@ pub(super) struct Centred {
 }
 
 impl Centred {
-    pub fn load(&mut self, series: &[f64], chains: &Chains) -> Result<()> {
+    pub fn load(&mut self, series: &[f64], chains: &Stretches) -> Result<()> {
         checkpoint(series.len())?;
-        let Chains { starts, len, .. } = chains;
+        let Stretches { starts, len, .. } = chains;
         if self.means.len() != starts.len() {
             self.means = memory::filled(0.0, starts.len())?;
         }
@@ -122,7 +122,7 @@ impl Centred {
         Ok(())
     }
 
-    pub fn rhat(&self, chains: &Chains) -> Result<f64> {
+    pub fn rhat(&self, chains: &Stretches) -> Result<f64> {
         let n = chains.len as f64;
         let within = self.within * n / (n - 1.0).max(1.0);
         let Some((order, each)) = &chains.nesting else {
@@ -136,7 +136,7 @@ impl Centred {
         Ok((1.0 + between / (within + among)).sqrt())
     }
 
-    pub fn ess(&self, chains: &Chains, convention: Convention) -> Result<f64> {
+    pub fn ess(&self, chains: &Stretches, convention: Convention) -> Result<f64> {
         let (count, len, draws) = (self.means.len(), chains.len, chains.draws());
         let deviations = &self.deviations.last()[..count * stride(len)];
         let (mut batch, mut transformed) = ([0.0; LAGS], Vec::new());

@@ -89,8 +89,8 @@ pub(super) fn check(wanted: &[Diagnostic]) -> Result<()> {
             }
             ShortestLower(level) | ShortestUpper(level) => {
                 ensure!(
-                    level > 0.0 && level < 1.0,
-                    "level must be between 0 and 1, not {level}; for 95% pass 0.95"
+                    level > 0.0 && level <= 1.0,
+                    "level must be above 0 and at most 1, not {level}; for 95% pass 0.95"
                 );
             }
             _ => {}

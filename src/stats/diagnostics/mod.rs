@@ -5,6 +5,7 @@
 //! gives its ranks, quantiles and shortest interval, and its folded ranks by a merge. Every ESS and
 //! R-hat is then that of some [`Series`](measure::Series) made from the draws.
 
+pub(crate) mod band;
 mod chains;
 mod column;
 mod copies;
@@ -14,9 +15,9 @@ mod order;
 pub(crate) mod pareto;
 pub(crate) mod ranking;
 mod scores;
-pub(crate) mod shortest;
+mod shortest;
 
-use self::chains::Chains;
+use self::chains::Stretches;
 use self::column::Workspace;
 use self::evaluate::evaluate;
 use self::measure::Diagnostic;
@@ -26,7 +27,7 @@ use crate::{Convention, Draws, Element, Result};
 
 /// How the draws make up chains.
 #[derive(Clone, Copy, Debug)]
-pub struct Layout<'a> {
+pub struct Grouping<'a> {
     /// The length of each chain. They follow one another in the draws.
     pub lengths: &'a [usize],
     /// Whether each chain counts as two halves, so that a drift within it shows.
@@ -63,7 +64,7 @@ pub struct Diagnosis {
 
 /// What the columns of one call share.
 struct Plan {
-    chains: Chains,
+    chains: Stretches,
     convention: Convention,
     /// Whether to round as ArviZ does on `f32` draws, where that decides a comparison.
     single: bool,
@@ -75,24 +76,24 @@ struct Plan {
 /// [`Reason`]. Neighbours in the list that concern the same series share its making.
 ///
 /// ```
-/// use drawband::{Convention, Diagnostic, Draws, Layout, diagnose};
+/// use drawband::{Convention, Diagnostic, Draws, Grouping, diagnose};
 ///
 /// let drifting: Vec<f64> = (0..100).map(f64::from).collect();
-/// let layout = Layout { lengths: &[50, 50], split: true, superchains: None };
+/// let grouping = Grouping { lengths: &[50, 50], split: true, superchains: None };
 /// let wanted = [Diagnostic::Mean, Diagnostic::RankRhat];
-/// let found = diagnose(&Draws::from_slice(&drifting)?, &layout, &wanted, Convention::Posterior)?;
+/// let found = diagnose(&Draws::from_slice(&drifting)?, &grouping, &wanted, Convention::Posterior)?;
 /// assert!(found.values[0] == 49.5 && found.values[1] > 2.0);
 /// # Ok::<(), drawband::Error>(())
 /// ```
 pub fn diagnose<T: Element>(
     draws: &Draws<'_, T>,
-    layout: &Layout<'_>,
+    grouping: &Grouping<'_>,
     wanted: &[Diagnostic],
     convention: Convention,
 ) -> Result<Diagnosis> {
     copies::require_size(draws)?;
     measure::check(wanted)?;
-    let chains = Chains::new(layout, draws.rows())?;
+    let chains = Stretches::new(grouping, draws.rows())?;
     let ranked = wanted.iter().any(|wanted| wanted.needs_ranks());
     let plan = Plan {
         scores: scores::normal_scores(if ranked { chains.draws() } else { 0 })?,

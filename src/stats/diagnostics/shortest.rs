@@ -1,6 +1,7 @@
 //! The shortest interval that holds a share of the draws, which for one mode estimates the
 //! highest-density interval.
 
+use crate::kernels::with_best_instructions;
 use crate::{Convention, nearest_rank};
 
 /// How many places apart the ends of the interval lie among `n >= 1` sorted draws: `level * n`
@@ -15,17 +16,13 @@ pub(super) fn span(level: f64, n: usize, convention: Convention) -> usize {
 /// The place of the lower end, the lowest if several tie. Only the `len - span` values at each end
 /// need be in order.
 pub(super) fn start(sorted: &[f64], span: usize) -> usize {
-    let mut best = (0, f64::INFINITY);
-    for (place, (&low, &high)) in sorted.iter().zip(&sorted[span..]).enumerate() {
-        // Halving first keeps the width finite.
-        let width = if low == high {
-            0.0
-        } else {
-            high / 2.0 - low / 2.0
-        };
-        if width < best.1 {
-            best = (place, width);
-        }
-    }
-    best.0
+    // Halving first keeps a width finite. Widths are not negative, so their bits are in the same
+    // order, and those the compiler can compare as vectors.
+    let width = |(&low, &high): (&f64, &f64)| match low == high {
+        true => 0,
+        false => (high / 2.0 - low / 2.0).to_bits(),
+    };
+    let mut widths = sorted.iter().zip(&sorted[span..]).map(width);
+    let least = with_best_instructions!(widths.clone().fold(u64::MAX, u64::min));
+    widths.position(|width| width == least).unwrap_or(0)
 }
