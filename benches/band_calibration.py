@@ -33,6 +33,7 @@ CURVES = {
 BANDS = {
     "Pointwise": db.pointwise_band,
     "Maximum deviation": db.simultaneous_band,
+    "HDI": partial(db.pointwise_band, method="hdi"),
     "Median and MAD": partial(db.simultaneous_band, center="median", scale="mad"),
     "Conformal": partial(db.simultaneous_band, method="conformal"),
     "Rank": partial(db.simultaneous_band, method="rank"),

@@ -36,6 +36,8 @@ pub use rank::nearest_rank;
 pub use runtime::interrupt::interruptible;
 pub use runtime::simd::{cap_simd_level, simd_level, simd_levels};
 pub use runtime::threads::{num_threads, set_num_threads};
+#[cfg(feature = "tuning")]
+pub use select::tuning::{Threshold, thresholds};
 pub use stats::bands::bootstrap::{Bootstrap, BootstrapBand, bootstrap_band};
 pub use stats::bands::conformal::conformal_band;
 pub use stats::bands::deviation::max_deviation;

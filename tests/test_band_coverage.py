@@ -22,7 +22,7 @@ few = settings(max_examples=settings().max_examples // 5)
 
 @pytest.mark.parametrize("curves", ["Smooth, 40 x 48", "Heavy tails, 150 x 20", "Counts, 100 x 12"])
 @pytest.mark.parametrize(
-    "band", ["Pointwise", "Maximum deviation", "Median and MAD", "Conformal", "Rank"]
+    "band", ["Pointwise", "HDI", "Maximum deviation", "Median and MAD", "Conformal", "Rank"]
 )
 def test_a_band_reports_how_often_it_holds_a_new_draw(band, curves):
     held, reported = STUDY["new_curves"](STUDY["BANDS"][band], *STUDY["CURVES"][curves], 200, 5)
@@ -52,7 +52,7 @@ def test_weights_and_clusters_are_allowed_for():
     for held, reported in (
         STUDY["weighted"](db.pointwise_band, 1.5, 150, 7),
         STUDY["weighted"](db.simultaneous_band, 1.5, 150, 7),
-        STUDY["predicted"](20, 3, 300, 7),
+        STUDY["predicted"](10, 3, 300, 7),
     ):
         assert held < 0.93
         assert reported == pytest.approx(held, abs=0.02)
@@ -193,3 +193,10 @@ def test_the_bootstrap_band_reads_subjects_and_refuses_what_it_cannot_band(rng, 
     }.items():
         with pytest.raises(ValueError, match=message):
             call()
+
+
+@pytest.mark.parametrize("make", [db.pointwise_band, db.simultaneous_band])
+@pytest.mark.parametrize("dtype", ["f8", "f4", "i8", ">f8", "i2"])
+def test_the_shortcut_for_small_arrays_changes_nothing(make, dtype, rng):
+    for x in (rng.poisson(9, (200, 5)).astype(dtype), rng.poisson(9, 200).astype(dtype)):
+        assert make(x, 0.9) == make(x, 0.9, axis=0)

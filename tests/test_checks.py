@@ -23,7 +23,9 @@ def findings(curves, **options):
 @pytest.mark.parametrize("draws", [1000, 4000])
 def test_clean_curves_are_quiet(spread, draws, rng):
     for _ in range(10):
-        assert findings(model(rng.normal(size=(draws, 3)), spread=spread)) == {}
+        curves = model(rng.normal(size=(draws, 3)), spread=spread)
+        negative = db.simultaneous_band(curves).lower.min() < 0 <= curves.min()
+        assert list(findings(curves)) == ["below_zero"] * bool(negative)
 
 
 def test_the_reference_curves_are_quiet(theoph):

@@ -111,3 +111,25 @@ def test_numpys_own_tests_pass(tmp_path):
     finished = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert finished.returncode == 0, finished.stdout[-6000:]
     assert int(finished.stdout.rpartition(" passed")[0].split()[-1]) > 1000
+
+
+@given(
+    st.integers(0, 2**32),
+    st.sampled_from(["whole", "equal", "spread", "tiny"]),
+    st.sampled_from(["quantile", "nanquantile"]),
+    st.sampled_from([0.0, 0.25, 0.3, (1 - 0.95) / 2, 1.0, [0.1, 0.5]]),
+)
+def test_weights_give_numpys_answer(seed, kind, name, q):
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=(40, 3)).round(rng.integers(3))
+    x[3, 1] = rng.choice([np.nan, np.inf, 0])
+    weights = {
+        "whole": rng.integers(4, size=40),
+        "equal": np.full(40, 0.1),
+        "spread": rng.lognormal(size=40),
+        "tiny": rng.lognormal(0, 40, size=40),
+    }[kind]
+    for a, axis in ((x, 0), (x.T, -1), (x[:, 0].astype("f4"), None)):
+        options = {"axis": axis, "weights": weights, "method": "inverted_cdf"}
+        found, expected = (getattr(it, name)(a, q, **options) for it in (compat, np))
+        np.testing.assert_array_equal(found, expected, strict=True)

@@ -158,6 +158,8 @@ def test_one_draw():
             refused[name] = found
     from_ranks = ("simultaneous_band method=rank", "simultaneous_band method=erl")
     need_spread = {name for name in CALLS if name.startswith(("simultaneous_band", "check_band"))}
+    for name in [name for name in refused if name.startswith("bootstrap_band")]:
+        assert "from 3" in refused.pop(name)
     assert refused.keys() == need_spread - set(from_ranks)
     assert all("one draw has no spread" in message for message in refused.values())
     for name in ("pointwise_band", *from_ranks, "BandAccumulator"):

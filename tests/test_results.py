@@ -63,6 +63,10 @@ def test_pickles_of_format_1_open_whole():
     # Format 1 did not have these, and they cannot be found without the draws.
     later = {"new_draw_coverage": None, "passes_below_zero": False}
     for name, made in examples().items():
+        if isinstance(made, db.BandCheck):
+            made = made._with(
+                findings=tuple(it for it in made.findings if it.check != "below_zero")
+            )
         assert stored[name] == (made._with(**later) if isinstance(made, db.Band) else made), name
     assert len(stored) == 13
 

@@ -1,7 +1,7 @@
 """NumPy's quantile functions, with its signatures, defaults, shapes, types and bits.
 
 They differ only where NumPy is wrong: beside an infinity, on overflow, and on a masked array.
-What the core does not read, such as dates, objects or `weights`, is handed to NumPy.
+What the core does not read, such as dates or objects, is handed to NumPy.
 
 >>> from drawband import compat
 >>> compat.quantile([[10, 7, 4], [3, 2, 1]], 0.5, axis=0)
@@ -82,8 +82,12 @@ def _quantile_function(name: str) -> _Quantile:
     ) -> Any:
         def call(own: str, a: Any, out: Any) -> Any:
             found = None
-            if weights is None and type(method) is str and method in _METHODS:
-                found = _quantiles(a, q, whole, axis, out, method, keepdims, own.startswith("nan"))
+            if type(method) is str and method in (
+                _METHODS if weights is None else ("inverted_cdf",)
+            ):
+                found = _quantiles(
+                    a, q, whole, axis, out, method, keepdims, own.startswith("nan"), weights
+                )
             if found is None:
                 given = {
                     "axis": axis,
@@ -151,7 +155,15 @@ def _unmasked(call: Any, name: str, a: Any, axis: Any, out: Any, keepdims: bool)
 
 
 def _quantiles(
-    a: Any, q: Any, whole: int, axis: Any, out: Any, method: str | None, keepdims: Any, omit: bool
+    a: Any,
+    q: Any,
+    whole: int,
+    axis: Any,
+    out: Any,
+    method: str | None,
+    keepdims: Any,
+    omit: bool,
+    weights: Any = None,
 ) -> Any:
     """The answer, or None for a call that is NumPy's to answer or to refuse."""
     if type(a) is not np.ndarray:
@@ -180,7 +192,14 @@ def _quantiles(
         axes = range(a.ndim) if axis is None else normal_axes(axis, a.ndim)
     except (TypeError, ValueError):
         return None
-    found, empty = _core.numpy_quantiles(widened(a, "a"), axes, probabilities, method, omit, scalar)
+    if weights is None:
+        found, empty = _core.numpy_quantiles(
+            widened(a, "a"), axes, probabilities, method, omit, scalar
+        )
+    elif (weighted := _weighted(a, axis, axes, probabilities, weights, omit)) is None:
+        return None
+    else:
+        found, empty = weighted, 0
     if method in _SELECTING or (scalar and a.dtype.char == "f"):
         found = found.astype(a.dtype.char, copy=False)
     if keepdims:
@@ -197,6 +216,28 @@ def _quantiles(
         return found.reshape(shape) if shape else found[0]
     out[...] = found.reshape(shape)
     return out
+
+
+def _weighted(
+    a: Array, axis: Any, axes: Any, q: list[float], weights: Any, omit: bool
+) -> Array | None:
+    """The answer for weights that every column shares, unless NumPy's rounding decides it."""
+    if type(weights) not in (np.ndarray, list, tuple) or not (axis is None or np.ndim(axis) == 0):
+        return None
+    given = np.asarray(weights)
+    if (
+        given.dtype.kind not in "biuf"
+        or given.dtype.itemsize > 8
+        or given.shape != tuple([a.shape[at] for at in axes])
+    ):
+        return None
+    floats = given.astype(float).ravel()
+    # Whole numbers add up exactly, in NumPy as here.
+    is_exact = floats.max() < 2**53 / len(floats) and np.array_equal(floats, np.round(floats))
+    margin = 0.0 if is_exact else 4 * len(floats) * sys.float_info.epsilon
+    if not floats.max() < sys.float_info.max / len(floats):
+        return None
+    return _core.numpy_weighted_quantiles(widened(a, "a"), axes, q, floats, margin, omit)
 
 
 quantile = _quantile_function("quantile")

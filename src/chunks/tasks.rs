@@ -8,9 +8,11 @@ use super::select::Select;
 use super::sketch::Sketch;
 use super::words::Classify;
 use crate::runtime::memory;
+use crate::stats::bands::clusters::LeaveClusterOut;
 use crate::stats::bands::deviation::Maxima;
 use crate::stats::bands::ranker::{Depths, RanksOf};
 use crate::stats::bands::scale::Mads;
+use crate::stats::bands::tails::Ends;
 use crate::stats::columns::envelope::Envelope;
 use crate::stats::columns::moments::WithoutNan;
 use crate::stats::columns::sums::Sums;
@@ -27,6 +29,7 @@ macro_rules! with_pass {
     ($task:expr, $work:ident($argument:expr)) => {
         with_pass!(
             $task, $work($argument),
+            Ends, LeaveClusterOut,
             Brackets<T>, Classify<T>, Depths, Envelope, HalfDistances, Mads, Maxima, RanksOf, Search,
             Select, Shortest, Sketch, Sums, Trends, WeightedQuantiles, WithoutNan
         )

@@ -11,6 +11,11 @@ use crate::runtime::simd::{lanes, level};
 use crate::runtime::threads::pieces;
 use crate::{Draws, Element, Result};
 
+/// Passes down columns are quicker than passes across rows. This many repay transposing the rows,
+/// provided that the columns are then a few words long.
+const PASSES_TO_TRANSPOSE: usize = 3;
+const ROWS_TO_TRANSPOSE: usize = 4 * WORD;
+
 /// A low and a high threshold for each column, in each of several passes.
 pub(crate) struct Thresholds<T> {
     low: Vec<T>,
@@ -110,8 +115,8 @@ impl<T: Element> Scanner<T> {
         visitor: &mut dyn FnMut(&Patch<'_, T>) -> Result<()>,
     ) -> Result<()> {
         let level = level();
-        // Passes down columns are quicker, and several of them repay transposing the rows.
-        let transpose = thresholds.passes() >= 3 && block.lines.len() >= 4 * WORD;
+        let transpose =
+            thresholds.passes() >= PASSES_TO_TRANSPOSE && block.lines.len() >= ROWS_TO_TRANSPOSE;
         let across = !transpose && !draws.prefers_columns(block.items.len(), lanes::<T>(level));
         let mut compare = |rows: Range<usize>, columns: Range<usize>, tile: Tile<'_, T>| {
             let words = rows.len().div_ceil(WORD);

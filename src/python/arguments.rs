@@ -87,7 +87,7 @@ impl Design {
 #[derive(FromPyObject)]
 pub(super) struct BandRequest<'py> {
     pub levels: Vec<f64>,
-    pub has_level_axis: bool,
+    has_level_axis: bool,
     side: Name,
     weights: MaybeWeights,
     nan_policy: Name,
@@ -104,6 +104,11 @@ impl BandRequest<'_> {
             weights: self.weights.get()?,
             nan_policy: self.nan_policy.parse()?,
         })
+    }
+
+    /// The length of the axis of levels, if there is one.
+    pub fn level_axis(&self) -> Option<usize> {
+        self.has_level_axis.then_some(self.levels.len())
     }
 
     /// The times that errors name.

@@ -104,6 +104,18 @@ pub(super) fn draws<'a, T: Element + numpy::Element>(
     Ok(Draws::strided(data, array.shape(), &strides, axes)?)
 }
 
+/// The object as an array that needs nothing from the Python layer, if it is one.
+pub(super) fn in_place<'a, 'py>(object: &'a Object<'py>) -> Option<&'a Array<'py>> {
+    let array = object.cast_exact::<PyUntypedArray>().ok()?;
+    let native = array.dtype().is_native_byteorder() == Some(true) && array.is_aligned();
+    (native && array.ndim() > 0 && !array.is_empty() && kind(array).is_ok()).then_some(array)
+}
+
+/// As [`in_place`], for an array so small that a call on it keeps the GIL.
+pub(super) fn small_in_place<'a, 'py>(object: &'a Object<'py>) -> Option<&'a Array<'py>> {
+    in_place(object).filter(|array| array.len() < super::BRIEF)
+}
+
 /// The values of a C-contiguous array.
 pub(super) fn flat<'a, T: Element + numpy::Element>(array: &'a Array<'_>) -> PyResult<&'a [T]> {
     if !array.is_c_contiguous() {

@@ -1,11 +1,12 @@
 //! Bindings for deviations and bands.
 
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PyFloat};
 
 use super::arguments::{BandRequest, Name};
-use super::arrays::{Array, Object, array, draws, flat, with_element};
+use super::arrays::{Array, Object, array, draws, flat, small_in_place, with_element};
 use super::errors::with_time;
 use super::fields::{Plain, column, quantiles, set, shaped};
 use super::run;
@@ -15,7 +16,7 @@ use crate::layout::PerAxis;
 use crate::runtime::memory;
 use crate::{
     BandOptions, Bootstrap, Bounds, Center, Deviation, Limits, Method, NanPolicy, Outline,
-    PointwiseBand, Ranked, Ranking, Scale, Shortfall, Tails, Unresolved,
+    PointwiseBand, Ranked, Ranking, Scale, Shortfall, SimultaneousBand, Tails, Unresolved,
 };
 
 type Fields<'py> = Bound<'py, PyDict>;
@@ -58,16 +59,14 @@ struct Builder<'py> {
 }
 
 impl<'py> Builder<'py> {
-    fn new(py: Python<'py>, draws: &Outline, request: &BandRequest<'_>) -> Self {
+    fn new(py: Python<'py>, draws: &Outline, levels: Option<usize>) -> Self {
         let mut shape = draws.kept_shape();
-        if request.has_level_axis {
-            shape.insert(0, request.levels.len());
-        }
+        shape.insert_many(0, levels);
         Self {
             py,
             fields: PyDict::new(py),
             shape,
-            level_axes: request.has_level_axis.into(),
+            level_axes: levels.is_some().into(),
         }
     }
 
@@ -206,6 +205,82 @@ impl<'py> Builder<'py> {
             band.unresolved,
         )
     }
+
+    fn simultaneous(
+        self,
+        band: SimultaneousBand,
+        options: &BandOptions<'_>,
+        deviation: &Deviation<'_>,
+        rows: usize,
+    ) -> PyResult<Fields<'py>> {
+        let py = self.py;
+        let used = [band.max_deviations.len()];
+        set!(
+            self.fields,
+            center = shaped(py, band.center, self.curve())?,
+            scale = shaped(py, band.scale, self.curve())?,
+            passes_below_zero = band.passes_below_zero,
+            max_deviations = shaped(py, band.max_deviations, &used)?,
+            n = rows - band.omitted,
+            n_omitted = band.omitted,
+        );
+        match &band.multiples {
+            Some(multiples) => set!(
+                self.fields,
+                multiples = self.pair(multiples, self.levels(), |&it| it)?
+            ),
+            None => set!(
+                self.fields,
+                critical_value = shaped(py, band.critical_values, self.levels())?
+            ),
+        }
+        self.coverage(band.new_draw_coverage, false, Some(options))?;
+        self.finish(
+            band.limits,
+            shaped,
+            (deviation.log, deviation.bounds),
+            band.unresolved,
+        )
+    }
+}
+
+/// All the fields of a band under the defaults, if the curves are a small array that is read in
+/// place and the level is one float. Skipping the Python layer saves a third of such a call.
+#[pyfunction]
+pub(super) fn plain_band<'py>(
+    curves: &Object<'py>,
+    level: &Object<'py>,
+    simultaneous: bool,
+) -> PyResult<Option<Fields<'py>>> {
+    let (py, Some(values), Ok(level)) = (
+        curves.py(),
+        small_in_place(curves),
+        level.cast_exact::<PyFloat>(),
+    ) else {
+        return Ok(None);
+    };
+    let (levels, deviation, method) = ([level.value()], Deviation::default(), Method::NearestRank);
+    let options = BandOptions::new(&levels);
+    let fields = with_element!(values, T => {
+        let draws = draws::<T>(values, &[0])?;
+        let built = Builder::new(py, &draws, None);
+        match simultaneous {
+            true => built.simultaneous(crate::simultaneous_band(&draws, &options, &deviation)?, &options, &deviation, draws.rows()),
+            false => built.pointwise(crate::pointwise_band(&draws, &options, method, None)?, &options, method, None),
+        }?
+    });
+    let (kind, method) = match simultaneous {
+        true => (intern!(py, "simultaneous"), intern!(py, "max_deviation")),
+        false => (intern!(py, "pointwise"), intern!(py, "nearest_rank")),
+    };
+    set!(
+        fields,
+        kind = kind,
+        method = method,
+        side = intern!(py, "both"),
+        level = level
+    );
+    Ok(Some(fields))
 }
 
 #[pyfunction]
@@ -243,7 +318,7 @@ pub(super) fn pointwise_band<'py>(
         };
         let band = run(sample.py, draws.size(), task).map_err(|error| with_time(error, times))?;
         let rows = (options.nan_policy == NanPolicy::Omit).then(|| draws.rows());
-        Builder::new(sample.py, draws, &request).pointwise(band, &options, method, rows)
+        Builder::new(sample.py, draws, request.level_axis()).pointwise(band, &options, method, rows)
     })
 }
 
@@ -272,7 +347,7 @@ pub(super) fn band_of_tails<'py>(
     let (sample, tails) = (Sample::of(draws)?, Tails::new(request.options()?, n)?);
     with_source!(sample, draws => {
         let band = run(sample.py, draws.size(), || tails.finish(draws))?;
-        Builder::new(sample.py, draws, &request).pointwise(band, &request.options()?, Method::NearestRank, None)
+        Builder::new(sample.py, draws, request.level_axis()).pointwise(band, &request.options()?, Method::NearestRank, None)
     })
 }
 
@@ -300,31 +375,10 @@ pub(super) fn simultaneous_band<'py>(
             true => crate::conformal_band(draws, &options, &deviation),
             false => crate::simultaneous_band(draws, &options, &deviation),
         });
-        (band, Builder::new(py, draws, &request), draws.rows())
+        (band, Builder::new(py, draws, request.level_axis()), draws.rows())
     });
     let band = band.map_err(|error| with_time(error, times))?;
-    let used = [band.max_deviations.len()];
-    set!(
-        built.fields,
-        center = shaped(py, band.center, built.curve())?,
-        scale = shaped(py, band.scale, built.curve())?,
-        passes_below_zero = band.passes_below_zero,
-        max_deviations = shaped(py, band.max_deviations, &used)?,
-        n = rows - band.omitted,
-        n_omitted = band.omitted,
-    );
-    match &band.multiples {
-        Some(multiples) => set!(
-            built.fields,
-            multiples = built.pair(multiples, built.levels(), |&it| it)?
-        ),
-        None => set!(
-            built.fields,
-            critical_value = shaped(py, band.critical_values, built.levels())?
-        ),
-    }
-    built.coverage(band.new_draw_coverage, false, Some(&options))?;
-    built.finish(band.limits, shaped, (log, bounds), band.unresolved)
+    built.simultaneous(band, &options, &deviation, rows)
 }
 
 #[pyfunction]
@@ -350,7 +404,7 @@ pub(super) fn ranked_band<'py>(
     with_source!(sample, draws => {
         let task = || crate::ranked_band(draws, &options, &Ranked { ranking, center, log, bounds });
         let band = run(py, draws.size(), task).map_err(|error| with_time(error, times))?;
-        let built = Builder::new(py, draws, &request);
+        let built = Builder::new(py, draws, request.level_axis());
         let center = shaped(py, band.center, built.curve())?;
         set!(built.fields, center = center, n = band.n, n_omitted = draws.rows() - band.n);
         if let Some(ranks) = &band.ranks {
@@ -385,7 +439,7 @@ pub(super) fn bootstrap_band<'py>(
     let (band, built, n) = with_element!(values, T => {
         let draws = draws::<T>(values, &sample.axes)?;
         let band = run(py, draws.size().saturating_mul(resamples), || crate::bootstrap_band(&draws, &options));
-        (band, Builder::new(py, &draws, &request), draws.rows())
+        (band, Builder::new(py, &draws, request.level_axis()), draws.rows())
     });
     let band = band.map_err(|error| with_time(error, times))?;
     let multiples = if simultaneous {

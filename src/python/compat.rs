@@ -2,11 +2,12 @@
 
 use pyo3::prelude::*;
 
-use super::arrays::{Array, Object, draws, quantile_array, with_element};
+use super::arrays::{Array, Object, array, draws, flat, quantile_array, with_element};
 use super::run;
-use crate::Method;
 use crate::stats::columns::quantile::{Request, answer};
+use crate::stats::columns::weighted::{Reach, weighted_quantiles};
 use crate::stats::method::Arithmetic;
+use crate::{Method, Weights};
 
 /// Quantiles with the bits that NumPy gives, and how many columns are NaN alone. `scalar` says
 /// that `q` was a Python number, which makes NumPy interpolate float32 in float32.
@@ -41,5 +42,35 @@ pub(super) fn numpy_quantiles<'py>(
             found.propagate(&valid, draws.rows());
         }
         Ok((quantile_array(py, found), valid.iter().filter(|&&valid| valid == 0).count()))
+    })
+}
+
+/// NumPy's weighted quantiles, or `None` where its answer hangs on NaN or on how its running total
+/// of the weights rounds. That total is within `margin` of the exact one, as a share.
+#[pyfunction]
+pub(super) fn numpy_weighted_quantiles<'py>(
+    values: &Array<'py>,
+    axes: Vec<usize>,
+    q: Vec<f64>,
+    weights: &Array<'py>,
+    margin: f64,
+    omit: bool,
+) -> PyResult<Option<Object<'py>>> {
+    let (py, Ok(weights)) = (values.py(), Weights::new(flat(weights)?)) else {
+        return Ok(None);
+    };
+    with_element!(values, T => {
+        let draws = draws::<T>(values, &axes)?;
+        let found = match run(py, draws.size(), || weighted_quantiles(&draws, &q, &weights)) {
+            Err(crate::Error::Column { .. }) => return Ok(None),
+            found => found?,
+        };
+        let is_clear = |(at, it): (usize, &Reach)| {
+            let p = q[at / draws.columns()];
+            (p == 0.0 || it.before + margin < p) && (it.after == 1.0 || p <= it.after - margin)
+        };
+        let fewest = if omit { 1 } else { draws.rows() };
+        let is_sure = found.valid.iter().all(|&valid| valid >= fewest) && found.reaches.iter().enumerate().all(is_clear);
+        Ok(is_sure.then(|| array(py, found.values)))
     })
 }

@@ -24,8 +24,8 @@ mod _core {
 
     #[pymodule_export]
     use super::bands::{
-        band_of_tails, bootstrap_band, keep_tails, max_deviation, pointwise_band, ranked_band,
-        simultaneous_band, tail_rows,
+        band_of_tails, bootstrap_band, keep_tails, max_deviation, plain_band, pointwise_band,
+        ranked_band, simultaneous_band, tail_rows,
     };
     #[pymodule_export]
     use super::checks::check_band;
@@ -34,7 +34,7 @@ mod _core {
     #[pymodule_export]
     use super::columns::{column_statistics, exposure, quantile_se, quantiles};
     #[pymodule_export]
-    use super::compat::numpy_quantiles;
+    use super::compat::{numpy_quantiles, numpy_weighted_quantiles};
     #[pymodule_export]
     use super::counter::Counter;
     #[pymodule_export]
@@ -80,6 +80,9 @@ mod _core {
     }
 }
 
+/// A call on fewer values than this takes microseconds.
+const BRIEF: usize = 1 << 15;
+
 /// Runs `task`, letting other Python threads and signal handlers run if it reads many values.
 /// Taking the GIL back can mean a wait of milliseconds, so short tasks keep it.
 fn run<R: Send>(
@@ -87,7 +90,7 @@ fn run<R: Send>(
     values: usize,
     task: impl FnOnce() -> crate::Result<R> + Send,
 ) -> crate::Result<R> {
-    if values < 1 << 15 {
+    if values < BRIEF {
         return task();
     }
     py.detach(|| crate::interruptible(errors::handler_raised, task))

@@ -97,17 +97,45 @@ fn look() -> Result<()> {
     Ok(())
 }
 
-/// An unstable sort that can be stopped between cuts at the median.
-pub(crate) fn sort_by<T>(
+/// A sort of this many values takes some tens of milliseconds.
+const SORTED_AT_ONCE: usize = 1 << 19;
+
+/// An unstable sort that can be stopped, since it first cuts a long list at sampled medians.
+pub(crate) fn sort_by<T: Copy>(
     values: &mut [T],
     order: impl Fn(&T, &T) -> Ordering + Copy,
 ) -> Result<()> {
     checkpoint(values.len())?;
-    if values.len() <= 1 << 21 {
+    let len = values.len();
+    if len <= SORTED_AT_ONCE {
         values.sort_unstable_by(order);
         return Ok(());
     }
-    let (front, _, back) = values.select_nth_unstable_by(values.len() / 2, order);
+    let mut sample: [T; 127] =
+        std::array::from_fn(|at| values[(super::mix(at as u64) % len as u64) as usize]);
+    let pivot = *sample.select_nth_unstable_by(63, order).1;
+    let under = move_to_front(values, |value| order(value, &pivot).is_lt())?;
+    let (mut front, rest) = values.split_at_mut(under);
+    let equal = move_to_front(rest, |value| order(value, &pivot).is_le())?;
+    let mut back = &mut rest[equal..];
+    if front.len().max(back.len()) > len - len / 16 {
+        // Only values laid out against the sample get here, and an exact cut bounds their cost.
+        (front, _, back) = values.select_nth_unstable_by(len / 2, order);
+    }
     sort_by(front, order)?;
     sort_by(back, order)
+}
+
+/// Moves the values that are `wanted` to the front, and counts them.
+fn move_to_front<T>(values: &mut [T], wanted: impl Fn(&T) -> bool) -> Result<usize> {
+    let mut count = 0;
+    for start in (0..values.len()).step_by(WORK_BETWEEN_LOOKS) {
+        checkpoint(WORK_BETWEEN_LOOKS)?;
+        for at in start..values.len().min(start + WORK_BETWEEN_LOOKS) {
+            let is_wanted = wanted(&values[at]);
+            values.swap(count, at);
+            count += usize::from(is_wanted);
+        }
+    }
+    Ok(count)
 }

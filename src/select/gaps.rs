@@ -8,8 +8,6 @@ const MIN_GAP: f64 = 0.04;
 const MAX_SPANS: usize = 4;
 /// Each span can have a run of ties on either side.
 pub(super) const MAX_GAPS: usize = 2 * MAX_SPANS + 1;
-/// If a larger share than this is kept, selecting from everything is as quick.
-const MAX_KEPT: f64 = 0.55;
 
 /// Which rows to sample, and where in the sorted sample the gaps lie.
 pub(super) struct Plan {
@@ -82,8 +80,8 @@ impl<T: Element> Gaps<T> {
 }
 
 impl Plan {
-    /// A plan for `ranks` among the draws, unless it would keep most of them.
-    pub fn new<T: Element>(draws: &Draws<'_, T>, ranks: &[usize]) -> Option<Self> {
+    /// A plan for `ranks` among the draws.
+    pub fn new<T: Element>(draws: &Draws<'_, T>, ranks: &[usize]) -> Self {
         let rows = draws.rows();
         let size = sample_size(rows, draws.columns());
         let share = |&rank: &usize| (rank as f64 + 0.5) / rows as f64;
@@ -99,7 +97,7 @@ impl Plan {
         plan.spans = plan.spans(size);
         plan.kept = 1.0 - plan.spans.iter().map(|span| span.share).sum::<f64>();
         plan.sample = draws.by_row().starts(scattered(size, rows));
-        (plan.kept <= MAX_KEPT).then_some(plan)
+        plan
     }
 
     /// The widest stretches of a sorted sample of `size` that are clear of every wanted rank.

@@ -8,11 +8,14 @@
 mod gaps;
 mod network;
 mod quickselect;
+mod route;
 mod sampled;
 mod sieve;
 mod sort;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "tuning")]
+pub(crate) mod tuning;
 mod whole;
 
 use std::ops::Range;
@@ -20,12 +23,12 @@ use std::ops::Range;
 pub(crate) use quickselect::place;
 pub(crate) use sort::{sort, sort_ends};
 
+use self::route::Route;
 use crate::kernels::lanes::Lanes;
-use crate::kernels::schedule::{Depths, Schedule};
+use crate::kernels::schedule::Depths;
 use crate::kernels::tournament::Tournament;
 use crate::layout::{Matrix, Scanner, WIDE};
 use crate::runtime::memory;
-use crate::runtime::simd::{lanes, level};
 use crate::runtime::threads;
 use crate::{Draws, Element, Result};
 
@@ -107,45 +110,6 @@ impl<T: Element> Job<'_, T> {
     }
 }
 
-/// How a selection is made.
-enum Route {
-    /// Short columns, sorted side by side in vector lanes. This holds where the rows start.
-    Sort(Vec<isize>),
-    /// Ranks near the ends, by a tournament in vector lanes. This holds the shuffled rows.
-    Tails(Vec<isize>),
-    /// Long columns, through a sample.
-    Sampled(gaps::Plan),
-    /// Anything else, one whole column at a time.
-    Whole,
-}
-
-impl Route {
-    fn new<T: Element>(job: &Job<'_, T>) -> Self {
-        let (draws, rows) = (job.draws, job.draws.rows());
-        let lists = lanes::<T>(level()).min(draws.columns());
-        let depths = Depths::default().reaching(&job.ranks, rows);
-        // A network's cost for each value grows with the depth it must reach, and full lanes
-        // share that cost. The limits are where the routes take equal time.
-        if 6 * depths.deepest() <= rows
-            && rows <= 768 * lists
-            && lists > 1
-            && Schedule::new(rows, depths).is_some()
-        {
-            return Self::Tails(draws.by_row().starts(network::shuffled(rows)));
-        }
-        let sort = || Self::Sort(draws.by_row().starts(0..rows));
-        if network::beats_quickselect(rows, lists, 2) {
-            return sort();
-        }
-        let plan = (rows * lists >= 2048).then(|| gaps::Plan::new(draws, &job.ranks));
-        match plan.flatten() {
-            Some(plan) => Self::Sampled(plan),
-            None if network::beats_quickselect(rows, lists, job.ranks.len()) => sort(),
-            None => Self::Whole,
-        }
-    }
-}
-
 /// One thread's buffers.
 #[derive(Default)]
 struct Workspace<T: Element> {
@@ -161,6 +125,14 @@ struct Workspace<T: Element> {
 /// Selects the ranks that `rule` asks for from each column. The array is not empty, and the rule
 /// asks for at least one rank.
 pub(crate) fn select<T: Element>(draws: &Draws<'_, T>, rule: RankRule) -> Result<Selection<T>> {
+    select_by(draws, rule, Route::new)
+}
+
+fn select_by<T: Element>(
+    draws: &Draws<'_, T>,
+    rule: RankRule,
+    route: impl FnOnce(&Job<'_, T>) -> Route,
+) -> Result<Selection<T>> {
     let mut ranks = Vec::new();
     rule(draws.rows(), &mut ranks);
     let job = Job { draws, rule, ranks };
@@ -174,7 +146,7 @@ pub(crate) fn select<T: Element>(draws: &Draws<'_, T>, rule: RankRule) -> Result
         values: &mut selection.values,
         valid: &mut selection.valid,
     };
-    let route = Route::new(&job);
+    let route = route(&job);
     let work = job.work(&output.columns);
     let threads = threads::threads_for(work);
     let width = match route {

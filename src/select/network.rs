@@ -5,11 +5,6 @@ use crate::kernels::schedule::Schedule;
 use crate::runtime::threads;
 use crate::{Element, Result};
 
-/// Whether sorting `lists` lists of `len` side by side beats selecting `ranks` ranks from each.
-pub(super) fn beats_quickselect(len: usize, lists: usize, ranks: usize) -> bool {
-    len <= 64 * lists * ranks.clamp(2, 16)
-}
-
 /// `0..len` in steps of about `len` over the golden ratio. Any stretch of that order is spread
 /// evenly over the whole, so sorted and periodic draws look better than random.
 pub(super) fn shuffled(len: usize) -> impl Iterator<Item = usize> {

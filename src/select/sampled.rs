@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::gaps::{Gaps, MAX_GAPS, Plan};
 use super::sieve::{Sieved, sieve};
-use super::{Job, Output, Workspace, network, place, whole};
+use super::{Job, Output, Workspace, place, route, whole};
 use crate::kernels::compare::{WORD, tally};
 use crate::kernels::lanes::Lanes;
 use crate::layout::Block;
@@ -98,7 +98,7 @@ fn finish<T: Element>(
         let valid: Vec<usize> = group.iter_mut().map(Sieved::remove_missing).collect();
         let lists = group.iter().map(|column| &column.kept[..]);
         let longest = lists.clone().map(<[T]>::len).max().unwrap_or(0);
-        let sorted = network::beats_quickselect(longest, group.len(), job.ranks.len());
+        let sorted = route::sort_is_quicker(longest, group.len(), &job.ranks);
         if sorted {
             space.lanes.sort_slices(lists);
         }

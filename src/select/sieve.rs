@@ -12,6 +12,9 @@ use crate::{Draws, Element, Result};
 
 /// Values are picked out this many at a time.
 const BATCH: usize = 8;
+/// Packing a whole vector costs the same however few of its values are kept, which is about what
+/// picking out this many costs.
+const DENSE_VALUES_PER_VECTOR: f64 = 0.6;
 
 /// One column after the sieve. NaN is in no gap, so it is kept.
 pub(super) struct Sieved<T> {
@@ -66,8 +69,7 @@ pub(super) fn sieve<T: Element>(
     });
     let thresholds = Thresholds::new(pairs, block.items.clone())?;
     let (mut dropped, mut scratch) = (Vec::new(), Scratch::default());
-    // Packing whole vectors costs the same however few values are kept.
-    let dense = share * lanes::<T>(level()) as f64 > 0.6;
+    let dense = share * lanes::<T>(level()) as f64 > DENSE_VALUES_PER_VECTOR;
     scanner.scan(draws, block, &thresholds, &mut |patch| {
         let columns =
             &mut columns[patch.columns.start - block.items.start..][..patch.columns.len()];

@@ -101,7 +101,7 @@ fn the_sieve_drops_most_of_ordinary_columns_and_no_wanted_rank() {
     let ranks = |n| [0.025, 0.975].map(|p| nearest_rank(p, n) - 1);
     case.view::<f64, _>(|draws| {
         at_every_level(|| {
-            let plan = gaps::Plan::new(draws, &ranks(rows)).unwrap();
+            let plan = gaps::Plan::new(draws, &ranks(rows));
             let gaps = sampled::find_gaps(draws, &plan, 0..columns, 0).unwrap();
             let (lines, items, scanner) = (0..rows, 0..columns, &mut Scanner::default());
             let all = sieve::sieve(draws, &Block { lines, items }, &gaps, plan.kept, scanner);

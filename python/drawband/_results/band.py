@@ -115,7 +115,10 @@ class Band(Result, Generic[Value]):
                 if self.kind == "simultaneous"
                 else f"each {step} taken alone"
             )
-            return f"{self.title}. In about {share} of studies like this one, such a band holds the true mean at {where}."
+            return (
+                f"{self.title}. In about {share} of studies like this one, such a band holds the "
+                f"true mean at {where}."
+            )
         if self.kind == "prediction":
             return (
                 f"{self.title}. At each {step} taken alone it holds the {part} {share} of "

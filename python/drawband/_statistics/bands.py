@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Literal, get_args
+import functools
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast, get_args
 
 import numpy as np
 
@@ -22,6 +24,7 @@ from .signatures import Bands
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
+_Function = TypeVar("_Function", bound=Callable[..., Any])
 BAND_ROLES = {
     "level": NewAxis("level"),
     "times": Times(),
@@ -90,6 +93,25 @@ class BandRequest:
         return Band._of(fields)
 
 
+def _with_shortcut(*, simultaneous: bool) -> Callable[[_Function], _Function]:
+    """Sends a small array with at most a level straight to the core."""
+    plain_band = _core.plain_band
+
+    def decorate(function: _Function) -> _Function:
+        @functools.wraps(function)
+        def public(curves: Any, level: Any = 0.95, **options: Any) -> Any:
+            if options or not (fields := plain_band(curves, level, simultaneous)):
+                return function(curves, level, **options)
+            band = Band._of(fields)
+            if "_unresolved" in fields or "_shortfall" in fields:
+                band._warn()
+            return band
+
+        return cast("_Function", public)
+
+    return decorate
+
+
 def require_times(times: Array, shape: Shape) -> None:
     if not shape or times.shape != shape[-1:]:
         raise ValueError(
@@ -100,6 +122,7 @@ def require_times(times: Array, shape: Shape) -> None:
         raise ValueError(f"times must be finite, but index {finite.argmin()} is not")
 
 
+@_with_shortcut(simultaneous=False)
 @statistic(Bands, keeps=Dims.TIME, roles=BAND_ROLES, chunked=Chunked.IN_CORE)
 def pointwise_band(
     curves: ArrayLike,
@@ -146,6 +169,7 @@ def pointwise_band(
     return request.band(fields, "pointwise", method, draws)
 
 
+@_with_shortcut(simultaneous=True)
 @statistic(Bands, keeps=Dims.TIME, roles=BAND_ROLES | {"scale": PerCell()}, chunked=Chunked.IN_CORE)
 def simultaneous_band(
     curves: ArrayLike,
@@ -201,7 +225,7 @@ def simultaneous_band(
       time  center  lower  upper
          0       0      0      0
          4      50      5     95
-      It would hold about 89.9% of new curves.
+      It would hold about 91.9% of new curves.
     """
     require_option("method", method, ("max_deviation", "conformal", "rank", "erl"))
     draws, request = Draws(curves, axis, "curves"), BandRequest(level, side, times, source, label)

@@ -1,6 +1,7 @@
 //! Bands around curves.
 
 pub(crate) mod bootstrap;
+pub(crate) mod clusters;
 mod complete;
 pub(crate) mod conformal;
 pub(crate) mod deviation;

@@ -4,15 +4,16 @@
 //! places of the limits give the answer. Two things spoil that, and only they cost another read:
 //! ties on a limit, and draws that come in clusters.
 
-use crate::kernels::compare::WORD;
+use super::clusters::LeaveClusterOut;
+use crate::layout::transposed;
 use crate::runtime::memory;
 use crate::stats::indicator::Indicator;
 use crate::stats::method::Rank;
 use crate::{BandOptions, Closed, Element, Method, Numbers, Result, Source, Target};
 
-/// With this many clusters, they cost the band under a point on each side however alike their
-/// draws are.
-const MANY_CLUSTERS: usize = 100;
+/// With this many clusters, they cost the band under a point on each side even if all the draws of
+/// each are the same.
+const MANY_CLUSTERS: usize = 50;
 
 /// The chance that a new draw is beyond each limit, in the order of
 /// [`BandOptions::probabilities`]. Each limit has one for every column, or one for them all.
@@ -117,54 +118,30 @@ impl Misses {
         Ok(())
     }
 
-    /// Without a cluster, a limit moves inwards past as many draws as the cluster had beyond it,
-    /// and its own share of those is about its share of the ones beyond. So a new cluster has more
-    /// draws outside than the old ones do, by the sum of the squared counts over their total.
+    /// Leaves out each cluster in turn, if there are few.
     pub fn allow_for_clusters<T: Element>(
         &mut self,
         draws: &impl Source<T>,
         options: &BandOptions<'_>,
-        n: &[usize],
-        limits: impl FnOnce() -> Result<Vec<f64>>,
+        method: Method,
     ) -> Result<()> {
-        let (size, width) = (options.cluster_size, n.len());
-        if size <= 1 || draws.rows() / size >= MANY_CLUSTERS {
-            return Ok(());
-        }
-        let limits = limits()?;
-        let side = |is_lower: bool, none: f64| {
-            let outside =
-                |(at, &limit): (usize, &f64)| match options.is_lower(at / width) == is_lower {
-                    true => none,
-                    false if limit.is_nan() => -none,
-                    false => limit,
-                };
-            memory::collect(limits.iter().enumerate().map(outside))
-        };
-        let (lower, upper) = (side(true, f64::NEG_INFINITY)?, side(false, f64::INFINITY)?);
-        let [lower, upper] = [&lower, &upper].map(|limits| Some(Numbers::Floats(limits)));
-        let beyond = Target::new(lower, upper, "neither".parse()?, limits.len())?;
-        let bits = draws.bits(&Indicator::new(&beyond, width, 1)?)?;
-        let mut counts = vec![0.0; draws.rows().div_ceil(size)];
-        for (at, (share, bits)) in self
-            .for_each_column(width)?
-            .iter_mut()
-            .zip(bits)
-            .enumerate()
+        let size = options.cluster_size;
+        if size > 1
+            && options.weights.is_none()
+            && (2..MANY_CLUSTERS).contains(&(draws.rows() / size))
         {
-            counts.fill(0.0);
-            for (first, mut word) in (0..).step_by(WORD).zip(bits.within) {
-                while word != 0 {
-                    counts[(first + word.trailing_zeros() as usize) / size] += 1.0;
-                    word &= word - 1;
-                }
-            }
-            let (total, squares) = (
-                counts.iter().sum::<f64>(),
-                counts.iter().map(|m| m * m).sum::<f64>(),
-            );
-            let extra = squares / total - total / counts.len() as f64 - 1.0;
-            *share += extra.max(0.0) / n[at % width] as f64;
+            let limits = options.probabilities().into_iter().enumerate();
+            let limits = limits
+                .map(|(limit, p)| (p, options.is_lower(limit)))
+                .collect();
+            self.shares = transposed(
+                &draws.run(LeaveClusterOut {
+                    size,
+                    method,
+                    limits,
+                })?,
+                self.limits,
+            )?;
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use super::options::require_center;
 use crate::runtime::memory;
 use crate::select::Selection;
 use crate::stats::columns::quantile::{Request, answer_and_select};
-use crate::stats::columns::weighted::weighted_quantiles;
+use crate::stats::columns::weighted::{Reach, weighted_quantiles};
 use crate::stats::method::Arithmetic;
 use crate::{
     BandOptions, Center, Element, Limits, Method, NanPolicy, Result, Source, Unresolved, Values,
@@ -46,11 +46,16 @@ pub fn pointwise_band<T: Element>(
             method.require_weighted()?;
             let found = weighted_quantiles(draws, probabilities, weights)?;
             options.nan_policy.permit_counts(draws, &found.valid)?;
-            let side = |(at, beyond): (usize, &[f64; 2])| {
-                beyond[usize::from(!options.is_lower(at / columns))]
+            // The limit's own draw would be outside a limit made without it, unless others tie.
+            let beyond = |(at, it): (usize, &Reach)| match (options.is_lower(at / columns), it.tied)
+            {
+                (true, true) => it.before,
+                (true, false) => it.after,
+                (false, true) => 1.0 - it.after,
+                (false, false) => 1.0 - it.before,
             };
             let misses = Misses::new(
-                memory::collect(found.beyond.iter().enumerate().map(side))?,
+                memory::collect(found.reaches.iter().enumerate().map(beyond))?,
                 count,
             );
             (
@@ -75,11 +80,11 @@ pub fn pointwise_band<T: Element>(
                 neighbours(options, method),
             )?;
             options.nan_policy.permit_counts(draws, &found.valid)?;
-            let misses = misses(draws, options, method, &limits, &found)?;
+            let misses = misses(draws, options, method, &limits, &found, |_| true)?;
             (limits, median.into_f64()?, found.valid, misses)
         }
     };
-    misses.allow_for_clusters(draws, options, &n, || limits.clone().into_f64())?;
+    misses.allow_for_clusters(draws, options, method)?;
     let curve = match with_median {
         true => Some(median),
         false => center
@@ -92,13 +97,15 @@ pub fn pointwise_band<T: Element>(
     PointwiseBand::finish(limits, curve, n, &misses, options, method)
 }
 
-/// `found` has the number of draws in each column, and ends each with its [`neighbours`].
+/// `found` has the number of draws in each column, and ends each with its [`neighbours`]. A limit
+/// is `countable` if `draws` has all of those beyond it.
 pub(super) fn misses<T: Element>(
     draws: &impl Source<T>,
     options: &BandOptions<'_>,
     method: Method,
     limits: &Values<T>,
     found: &Selection<T>,
+    countable: impl Fn(usize) -> bool,
 ) -> Result<Misses> {
     let (mut misses, columns) = (
         Misses::by_place(options, method, &found.valid)?,
@@ -110,7 +117,8 @@ pub(super) fn misses<T: Element>(
     );
     misses.allow_for_ties(draws, options, &found.valid, |limit, column| {
         let value = limits.get(limit * columns + column);
-        (found.values[(column + 1) * each - count + limit].to_f64() == value).then_some(value)
+        (found.values[(column + 1) * each - count + limit].to_f64() == value && countable(limit))
+            .then_some(value)
     })?;
     Ok(misses)
 }

@@ -6,7 +6,7 @@ use super::left_out::Inside;
 use super::options::require_center;
 use super::ranker::Ranker;
 use crate::error::ensure;
-use crate::runtime::interrupt::sort_by;
+use crate::runtime::interrupt::checkpoint;
 use crate::runtime::memory;
 use crate::stats::method::Rank;
 use crate::{
@@ -78,13 +78,13 @@ pub fn ranked_band<T: Element>(
         ranking,
     };
     let depths = ranker.depths(draws, firsts.iter().copied().max().unwrap_or(0) + 1)?;
-    let mut ordered = memory::copy(&depths)?;
-    sort_by(&mut ordered, Ord::cmp)?;
+    let shallower = shallower_than_each(&depths)?;
 
     let (ends, kept, mut new_draw_coverage) =
         (options.side.ends(), bounds.kept_by(draws)?, Vec::new());
     let (mut limits, mut ranks) = ([Vec::new(), Vec::new()], [Vec::new(), Vec::new()]);
     for first in firsts {
+        let cut = shallower.partition_point(|&count| count as usize <= first) - 1;
         let (inside, rank) = match ranking {
             Ranking::Calibrated => {
                 let deepest = if options.side == Side::Both {
@@ -92,14 +92,10 @@ pub fn ranked_band<T: Element>(
                 } else {
                     n
                 };
-                (
-                    draws.clone(),
-                    (ordered[first] as usize / 2).min(first + 1).min(deepest),
-                )
+                (draws.clone(), (cut / 2).min(first + 1).min(deepest))
             }
             Ranking::ExtremeRankLength => {
-                let cut = ordered[first];
-                let surplus = first - ordered.partition_point(|&depth| depth < cut);
+                let (surplus, cut) = (first - shallower[cut] as usize, cut as u32);
                 (
                     draws.with_rows(ranker.least_extreme(draws, &depths, cut, surplus)?),
                     1,
@@ -158,4 +154,18 @@ pub fn ranked_band<T: Element>(
         n,
         unresolved: options.unresolved(1.0, n),
     })
+}
+
+/// For each depth from 0 to the greatest, how many curves are not so deep.
+fn shallower_than_each(depths: &[u32]) -> Result<Vec<u32>> {
+    let deepest = depths.iter().copied().max().unwrap_or(0) as usize;
+    let (mut counts, mut total) = (memory::filled(0, deepest + 1)?, 0);
+    for run in depths.chunks(1 << 16) {
+        checkpoint(run.len())?;
+        run.iter().for_each(|&depth| counts[depth as usize] += 1);
+    }
+    for count in &mut counts {
+        total += std::mem::replace(count, total);
+    }
+    Ok(counts)
 }

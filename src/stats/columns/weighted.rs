@@ -15,11 +15,29 @@ use crate::{Draws, Element, Result, Source, Weights};
 /// Weighted quantiles as rows of columns, one row for each probability.
 pub(crate) struct Weighted<T> {
     pub values: Vec<T>,
-    /// The shares of the weight under and over each value. Each includes the value's own draw,
-    /// unless others tie with it, since that draw would be outside a limit made without it.
-    pub beyond: Vec<[f64; 2]>,
+    pub reaches: Vec<Reach>,
     /// How many draws of each column are not NaN.
     pub valid: Vec<usize>,
+}
+
+/// The share of the weight that is under a value, and that is at or under it.
+#[derive(Clone, Copy, Deserialize, Serialize)]
+pub(crate) struct Reach {
+    pub before: f64,
+    pub after: f64,
+    /// Whether several draws have the value.
+    pub tied: bool,
+}
+
+impl Reach {
+    fn new([before, after]: [u128; 2], whole: u128, tied: bool) -> Self {
+        let [before, after] = [before, after].map(|weight| weight as f64 / whole as f64);
+        Self {
+            before,
+            after,
+            tied,
+        }
+    }
 }
 
 /// For each probability and column, the smallest draw whose share of the weight, with all smaller
@@ -46,7 +64,7 @@ pub(crate) fn weighted_quantiles<T: Element>(
     };
     Ok(Weighted {
         values: memory::collect(cells().map(|it| it.value))?,
-        beyond: memory::collect(cells().map(|it| it.beyond))?,
+        reaches: memory::collect(cells().map(|it| it.reach))?,
         valid: memory::collect(found.iter().map(|it| it.valid))?,
     })
 }
@@ -54,7 +72,7 @@ pub(crate) fn weighted_quantiles<T: Element>(
 #[derive(Clone, Copy, Deserialize, Serialize)]
 struct Quantile<T> {
     value: T,
-    beyond: [f64; 2],
+    reach: Reach,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -104,22 +122,22 @@ impl<T: Element> Pass<T> for WeightedQuantiles<'_> {
                 wanted.sort_unstable();
                 let missing = Quantile {
                     value: T::NAN.unwrap_or_default(),
-                    beyond: [f64::NAN; 2],
+                    reach: Reach::new([0; 2], 0, false),
                 };
                 let mut values = memory::filled(missing, wanted.len())?;
                 select(&mut pairs, 0..total, total, &wanted, &mut values)?;
-                for Quantile { value, beyond } in &mut values {
+                for Quantile { value, reach } in &mut values {
                     let (at_least, at_most) = tally(&list, *value, *value);
                     if total > 0 && at_least + at_most > valid + 1 {
                         let side = |pair: &(T, u64)| {
-                            [pair.0 < *value, pair.0 > *value]
+                            [pair.0 < *value, pair.0 <= *value]
                                 .map(|is| u128::from(pair.1) * u128::from(is))
                         };
                         let sums = pairs
                             .iter()
                             .map(side)
                             .fold([0; 2], |a, b| [a[0] + b[0], a[1] + b[1]]);
-                        *beyond = sums.map(|sum| sum as f64 / total as f64);
+                        *reach = Reach::new(sums, total, true);
                     }
                 }
                 Ok(Column {
@@ -173,7 +191,7 @@ fn select<T: Element>(
     let found = Quantile {
         // Adding 0 gives equal zeros one sign.
         value: value + T::default(),
-        beyond: [after, whole - before].map(|weight| weight as f64 / whole as f64),
+        reach: Reach::new([before, after], whole, false),
     };
     wanted[low..high].iter().for_each(|w| results[w.1] = found);
     select(front, totals.start..before, whole, &wanted[..low], results)?;

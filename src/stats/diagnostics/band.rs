@@ -64,6 +64,10 @@ pub fn hdi_band<T: Element>(
             upper: side(1)?,
         },
         ranks: None,
+        new_draw_coverage: crate::layout::transposed(
+            &memory::collect(found.iter().map(|it| it.coverage))?,
+            levels,
+        )?,
         center: center
             .map(|it| options.center(draws, it, false))
             .transpose()?,
@@ -81,6 +85,7 @@ pub(crate) struct Shortest {
 #[derive(Clone, Copy, Default, Deserialize, Serialize)]
 pub(crate) struct Interval {
     ends: [f64; 2],
+    coverage: f64,
     n: usize,
 }
 
@@ -92,7 +97,7 @@ struct Workspace {
 }
 
 impl Shortest {
-    /// Sets both ends for each level, and returns how many values are not NaN.
+    /// Sets both ends and the chance of a new draw for each level, and returns how many values are not NaN.
     fn of(&self, space: &mut Workspace, column: &[f64], ends: &mut [f64]) -> Result<usize> {
         let mut values = column;
         if has_missing(column) {
@@ -108,13 +113,14 @@ impl Shortest {
             let spans =
                 (self.levels.iter()).map(|&level| shortest::span(level, n, Convention::Posterior));
             let (depth, sorted) = (
-                n - spans.clone().min().unwrap_or(0),
+                (n + 1 - spans.clone().min().unwrap_or(0)).min(n),
                 space.sorted.try_take(n)?,
             );
             sort_ends(values, [depth; 2], sorted, &mut space.network)?;
-            for (ends, span) in ends.chunks_mut(2).zip(spans) {
+            for ((ends, span), &level) in ends.chunks_mut(3).zip(spans).zip(&self.levels) {
                 let start = shortest::start(sorted, span);
-                ends.copy_from_slice(&[sorted[start], sorted[start + span]]);
+                let limits = [sorted[start], sorted[start + span]];
+                ends.copy_from_slice(&[limits[0], limits[1], coverage(sorted, level, limits)?]);
             }
         }
         Ok(n)
@@ -134,13 +140,14 @@ impl<T: Element> Pass<T> for Shortest {
     fn partial(&self, chunk: &Draws<'_, T>) -> Result<Self::Part> {
         require_size(chunk)?;
         let levels = self.levels.len();
-        let mut ends = memory::filled(f64::NAN, 2 * levels * chunk.columns())?;
+        let mut ends = memory::filled(f64::NAN, 3 * levels * chunk.columns())?;
         let n = each_column(chunk, 10, &mut ends, |space, _, column, ends| {
             self.of(space, column, ends)
         })?;
         let intervals = ends.as_chunks().0.iter().enumerate();
-        memory::collect(intervals.map(|(cell, &ends)| Interval {
-            ends,
+        memory::collect(intervals.map(|(cell, &[low, high, coverage])| Interval {
+            ends: [low, high],
+            coverage,
             n: n[cell / levels],
         }))
     }
@@ -148,4 +155,43 @@ impl<T: Element> Pass<T> for Shortest {
     fn merge(&self, parts: Vec<Self::Part>) -> Result<Self::Part> {
         only(parts)
     }
+}
+
+/// The share of values that are inside the shortest interval of the others. Choosing the shortest
+/// favours the draws at hand, so this is under the share of the gaps that it spans.
+fn coverage(sorted: &[f64], level: f64, [low, high]: [f64; 2]) -> Result<f64> {
+    let n = sorted.len();
+    if n < 3 {
+        return Ok(0.0);
+    }
+    let span = shortest::span(level, n - 1, Convention::Posterior);
+    // The narrowest of the intervals that start before each place, and of those that start from it.
+    let narrowest = |span: usize| -> Result<[Vec<f64>; 2]> {
+        let widths = (0..n - span).map(|at| sorted[at + span] - sorted[at]);
+        let least = |least: &mut f64, width: f64| {
+            *least = least.min(width);
+            Some(*least)
+        };
+        let none = || std::iter::once(f64::INFINITY);
+        let before = memory::collect(none().chain(widths.clone()).scan(f64::INFINITY, least))?;
+        let mut from = memory::collect(none().chain(widths.rev()).scan(f64::INFINITY, least))?;
+        from.reverse();
+        Ok([before, from])
+    };
+    // An interval of the others reaches one place further if it passes over the value left out.
+    let ([before, from], [over_before, over_from], starts) =
+        (narrowest(span)?, narrowest(span + 1)?, n - span);
+    let is_outside = |&at: &usize| {
+        let beside = before[at.saturating_sub(span)].min(from[starts.min(at + 1)]);
+        let over = over_before[at.min(starts - 1)].max(over_from[at.saturating_sub(span)]);
+        let has_twin =
+            sorted[at.abs_diff(1)] == sorted[at] || sorted.get(at + 1) == Some(&sorted[at]);
+        if has_twin {
+            !(low..=high).contains(&sorted[at])
+        } else {
+            beside <= over
+        }
+    };
+    let near_an_end = (0..starts).chain(span.max(starts)..n);
+    Ok(1.0 - near_an_end.filter(is_outside).count() as f64 / n as f64)
 }
