@@ -3,7 +3,7 @@
 import doctest
 import importlib
 import pkgutil
-import runpy
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -14,7 +14,7 @@ import drawband
 
 ROOT = Path(__file__).parent.parent
 MODULES = [found.name for found in pkgutil.walk_packages(drawband.__path__, "drawband.")]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def test_docstrings():
@@ -32,9 +32,10 @@ def test_pages(page):
     assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test).failed == 0
 
 
-def test_the_reference_page_is_up_to_date():
-    script = runpy.run_path(ROOT / "scripts" / "reference.py")
-    assert script["PAGE"].read_text(encoding="utf-8") == script["page"]()
+def test_the_reference_has_every_public_name():
+    text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    listed = re.findall(r"^::: drawband\.(\w+)$", text, re.MULTILINE)
+    assert sorted(listed) == sorted([*drawband.__all__, "arviz"])
 
 
 @pytest.mark.parametrize(

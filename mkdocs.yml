@@ -1,0 +1,64 @@
+# The manual's site. `scripts/manual` builds it with Zensical, which reads this format.
+site_name: drawband
+site_description: Target probabilities, quantiles and bands from Monte Carlo draws
+# Pages then open straight from the folder, with no server.
+use_directory_urls: false
+
+theme:
+  font: false
+  features: [content.code.copy, navigation.footer, navigation.sections, toc.follow]
+
+markdown_extensions:
+  - admonition
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - toc:
+      permalink: true
+
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [python]
+          options:
+            docstring_style: google
+            extensions: [scripts/manual_extension.py]
+            docstring_section_style: list
+            docstring_options:
+              warn_missing_types: false
+            filters: ["!^_"]
+            inherited_members: true
+            members_order: source
+            merge_init_into_class: true
+            separate_signature: true
+            show_attribute_values: false
+            show_bases: false
+            show_if_no_docstring: true
+            show_labels: false
+            show_root_full_path: false
+            show_root_heading: true
+            show_source: false
+            show_symbol_type_toc: true
+
+nav:
+  - Start here: index.md
+  - Guides:
+      - methods.md
+      - diagnostics.md
+      - labels.md
+      - backends.md
+      - conventions.md
+  - Reference:
+      - reference/probabilities.md
+      - reference/bands.md
+      - reference/exposure.md
+      - reference/summaries.md
+      - reference/other-tools.md
+      - reference/settings.md
+  - Evidence:
+      - calibration.md
+      - performance.md
+  - Development:
+      - testing.md
+      - architecture.md
