@@ -51,7 +51,8 @@ impl fmt::Display for Number {
     }
 }
 
-/// The type of a draw: `f32`, `f64`, `i64` or `u64`.
+/// The type of a draw: `f32`, `f64`, `i64` or `u64`. Narrower integers go through
+/// [`crate::Draws::narrow`]; `u8` is here only so that their bytes can be counted.
 pub trait Element:
     SimdElement<Mask: SimdIntElement + Into<i64>> + Serialize + DeserializeOwned + Send + Sync + 'static
 {
@@ -75,6 +76,8 @@ pub trait Element:
     fn neighbours(limit: Number) -> (Option<Self>, Option<Self>);
     /// The nearest `f64`.
     fn to_f64(self) -> f64;
+    /// The nearest value to a narrow integer.
+    fn from_i64(value: i64) -> Self;
     /// `self - other`, free of integer overflow.
     fn minus(self, other: Self) -> f64;
 
@@ -122,6 +125,10 @@ macro_rules! float_element {
             fn to_f64(self) -> f64 {
                 self.into()
             }
+            #[inline(always)]
+            fn from_i64(value: i64) -> Self {
+                value as Self
+            }
             fn minus(self, other: Self) -> f64 {
                 self.to_f64() - other.to_f64()
             }
@@ -155,6 +162,10 @@ macro_rules! integer_element {
             fn to_f64(self) -> f64 {
                 self as f64
             }
+            #[inline(always)]
+            fn from_i64(value: i64) -> Self {
+                value as Self
+            }
             fn minus(self, other: Self) -> f64 {
                 (i128::from(self) - i128::from(other)) as f64
             }
@@ -166,3 +177,4 @@ float_element!(f32, f32s);
 float_element!(f64, f64s);
 integer_element!(i64, i64s);
 integer_element!(u64, u64s);
+integer_element!(u8, u8s);

@@ -1,12 +1,13 @@
 """Odd input gives the usual answer or names its fault, through every function."""
 
+import tracemalloc
 from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
 import pandas as pd
 import pytest
-from calls import CALLS, CURVES, ON_DRAWS, answer
+from calls import CALLS, CURVES, ON_DRAWS, answer, plain
 from numpy.testing import assert_allclose, assert_array_equal, assert_equal
 from strategies import autoregressive, layouts
 
@@ -275,3 +276,33 @@ def test_repeated_or_unsorted_times(times):
 def test_none_and_na_are_missing_draws():
     for draws in ([1, None, 3], [1, pd.NA, 3], pd.Series([True, None, False], dtype="boolean")):
         assert db.target_probability(draws, 0, 5, nan_policy="omit").n_omitted == 1
+
+
+@pytest.mark.filterwarnings("ignore::drawband.MixingWarning")
+@pytest.mark.parametrize("dtype", ["?", "u1", "i1", "u2", "i2", "u4", "i4"])
+@pytest.mark.parametrize("shape", [(70_001,), (9000, 5), (700, 131), (3, 300, 70)])
+def test_narrow_integers_give_what_wide_ones_do(dtype, shape, rng, every_level):
+    low, high = (0, 1) if dtype == "?" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
+    x, middle = rng.integers(low, high, shape, endpoint=True).astype(dtype), (low + high) / 2
+    for form in (x, np.asfortranarray(x), x[::-1, ...][..., ::2]):
+        for call in (
+            lambda x: db.target_probability(x, middle),
+            lambda x: db.target_probability(
+                x, np.reshape([-300, low, high, 2.0**33], (4, 1, 1)), closed="right"
+            ),
+            lambda x: db.target_probability(x, upper=-1),
+            lambda x: db.pointwise_band(x, [0.2, 0.9], center="mean"),
+            lambda x: db.compat.quantile(x + 0, [0.01, 0.99], axis=0),
+        ):
+            assert_equal(plain(call(form)), plain(call(form.astype("i8"))))
+
+
+@pytest.mark.parametrize("dtype", ["?", "i1", "i4"])
+def test_narrow_integers_are_not_widened_whole(dtype):
+    x = np.ones((20_000, 50), dtype)
+    tracemalloc.start()
+    for call in (db.target_probability, db.pointwise_band, db.simultaneous_band, db.quantile):
+        call(x, 0.5)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < x.size

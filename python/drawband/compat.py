@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, Any, Protocol, get_args
 import numpy as np
 
 from . import _core
-from ._inputs.convert import as_real, widened
+from ._inputs.convert import as_real, readable
 from ._inputs.draws import normal_axes
 from ._types import Array, QuantileMethod
 
@@ -194,7 +194,7 @@ def _quantiles(
         return None
     if weights is None:
         found, empty = _core.numpy_quantiles(
-            widened(a, "a"), axes, probabilities, method, omit, scalar
+            readable(a, "a"), axes, probabilities, method, omit, scalar
         )
     elif (weighted := _weighted(a, axis, axes, probabilities, weights, omit)) is None:
         return None
@@ -237,7 +237,7 @@ def _weighted(
     margin = 0.0 if is_exact else 4 * len(floats) * sys.float_info.epsilon
     if not floats.max() < sys.float_info.max / len(floats):
         return None
-    return _core.numpy_weighted_quantiles(widened(a, "a"), axes, q, floats, margin, omit)
+    return _core.numpy_weighted_quantiles(readable(a, "a"), axes, q, floats, margin, omit)
 
 
 quantile = _quantile_function("quantile")

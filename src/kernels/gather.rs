@@ -3,7 +3,7 @@
 use fearless_simd::{dispatch, prelude::*};
 
 use super::tile::{Tile, covering};
-use super::{MAX_LANES, Vector, prefetch};
+use super::{MAX_LANES, Vector, prefetch, with_best_instructions};
 use crate::Element;
 use crate::runtime::simd::level;
 
@@ -14,6 +14,45 @@ pub(crate) struct Strided<'a, T> {
     pub start: isize,
     pub lines: (usize, isize),
     pub items: (usize, isize),
+}
+
+impl<T> Strided<'_, T> {
+    /// The same rectangle within other data.
+    #[inline]
+    pub fn with<'b, U>(&self, data: &'b [U]) -> Strided<'b, U> {
+        Strided {
+            data,
+            start: self.start,
+            lines: self.lines,
+            items: self.items,
+        }
+    }
+}
+
+/// As [`gather`], from narrow integers.
+pub(crate) fn gather_widened<N: Copy + Into<i64>, T: Element>(
+    from: Strided<'_, N>,
+    to: &mut [T],
+    stride: usize,
+) {
+    let ((lines, line_step), (items, item_step)) = (from.lines, from.items);
+    let widened = |value: &N| T::from_i64((*value).into());
+    with_best_instructions!(for line in 0..lines {
+        let (start, to) = (
+            from.start + line as isize * line_step,
+            &mut to[line * stride..][..items],
+        );
+        if item_step == 1 {
+            let values = &from.data[start as usize..][..items];
+            to.iter_mut()
+                .zip(values)
+                .for_each(|(to, value)| *to = widened(value));
+        } else {
+            for (item, to) in (0..).zip(to) {
+                *to = widened(&from.data[(start + item * item_step) as usize]);
+            }
+        }
+    });
 }
 
 /// Writes line `i` of `from` at `to[i * stride..]`.
@@ -58,6 +97,9 @@ fn transpose<T: Element, S: Simd>(
     stride: usize,
 ) -> usize {
     let (lanes, wanted, (mut items, step)) = (Vector::<T, S>::LEN, from.lines.0, from.items);
+    if lanes > MAX_LANES {
+        return 0;
+    }
     if wanted < lanes {
         // Whole vectors are still read, as far as the data goes, if enough of each is of use.
         let room = from.data.len() as isize - from.start - lanes as isize;

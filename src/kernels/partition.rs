@@ -16,6 +16,7 @@ const BATCH: usize = 8;
 /// This is Bramas's scheme. A batch from each end is set aside, which leaves room to write at both
 /// ends, and each next batch is read from the end that has less room.
 pub(crate) fn partition<T: Element>(values: &mut [T], pivot: T) -> usize {
+    const { assert!(size_of::<T>() >= 4, "bytes can only be counted") };
     dispatch!(level(), simd => split(simd, values, pivot))
 }
 

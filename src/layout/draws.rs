@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 
+use super::values::Values;
 use super::{Block, Matrix, Outline, WIDE};
 use crate::error::ensure;
 use crate::runtime::threads;
@@ -13,7 +14,7 @@ const MANY_ROWS: usize = 4096;
 /// An array of any layout, read in place. Its [`Outline`] gives the rows and columns.
 #[derive(Clone, Debug)]
 pub struct Draws<'a, T> {
-    data: &'a [T],
+    data: Values<'a, T>,
     origin: usize,
     pub(crate) outline: Outline,
 }
@@ -45,12 +46,31 @@ impl<'a, T: Element> Draws<'a, T> {
         strides: &[isize],
         draw_axes: &[usize],
     ) -> Result<Self> {
+        Self::new(Values::Own(data), data.len(), shape, strides, draw_axes)
+    }
+
+    /// As [`Self::strided`], for integers that are read as `T` without a widened copy of them all.
+    pub fn narrow<N: bytemuck::Pod + Into<i64>>(
+        data: &'a [N],
+        shape: &[usize],
+        strides: &[isize],
+        draw_axes: &[usize],
+    ) -> Result<Self> {
+        Self::new(Values::narrow(data), data.len(), shape, strides, draw_axes)
+    }
+
+    fn new(
+        data: Values<'a, T>,
+        len: usize,
+        shape: &[usize],
+        strides: &[isize],
+        draw_axes: &[usize],
+    ) -> Result<Self> {
         let outline = Outline::new(shape, strides, draw_axes)?;
         let (origin, span) = Self::extent(shape, strides);
         ensure!(
-            span <= data.len(),
-            "shape {shape:?} with strides {strides:?} needs {span} values, not {}",
-            data.len()
+            span <= len,
+            "shape {shape:?} with strides {strides:?} needs {span} values, not {len}"
         );
         Ok(Self {
             data,
@@ -73,9 +93,29 @@ impl<'a, T: Element> Draws<'a, T> {
         (before, span)
     }
 
-    /// The memory that the values lie in.
-    pub(crate) fn memory(&self) -> &[T] {
-        self.data
+    /// The memory that the values lie in, unless they are narrow.
+    pub(crate) fn memory(&self) -> Option<&[T]> {
+        match self.data {
+            Values::Own(values) => Some(values),
+            Values::Narrow { .. } => None,
+        }
+    }
+
+    /// The same draws as bytes, if that is what they are held as.
+    pub(crate) fn as_bytes(&self) -> Option<Draws<'a, u8>> {
+        let Values::Narrow {
+            bytes,
+            are_values: true,
+            ..
+        } = self.data
+        else {
+            return None;
+        };
+        Some(Draws {
+            data: Values::Own(bytes),
+            origin: self.origin,
+            outline: self.outline.clone(),
+        })
     }
 
     /// The matrix whose lines are the draws.

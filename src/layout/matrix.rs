@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::axes::Axes;
-use crate::kernels::gather::{Strided, gather};
+use super::values::Values;
+use crate::kernels::gather::Strided;
 use crate::kernels::lanes::Lists;
 use crate::kernels::partition::remove_missing;
 use crate::kernels::tile::Tile;
@@ -45,7 +46,7 @@ impl Block {
 /// The draws as lines of items: either rows of columns or columns of rows.
 #[derive(Clone, Copy)]
 pub(crate) struct Matrix<'a, T> {
-    data: &'a [T],
+    data: Values<'a, T>,
     origin: isize,
     lines: &'a Axes,
     items: &'a Axes,
@@ -55,7 +56,12 @@ impl<'a, T: Element> Matrix<'a, T> {
     /// Values in a cache line, which is also the widest vector.
     pub const LINE: usize = CACHE_LINE / size_of::<T>();
 
-    pub(super) fn new(data: &'a [T], origin: usize, lines: &'a Axes, items: &'a Axes) -> Self {
+    pub(super) fn new(
+        data: Values<'a, T>,
+        origin: usize,
+        lines: &'a Axes,
+        items: &'a Axes,
+    ) -> Self {
         Self {
             data,
             origin: origin as isize,
@@ -66,7 +72,9 @@ impl<'a, T: Element> Matrix<'a, T> {
 
     /// Whether the items of a line lie side by side, so that tiles need no copy.
     pub fn is_contiguous(&self) -> bool {
-        self.items.stride() == 1 && self.items.run_len() >= Self::LINE.min(self.items.len())
+        matches!(self.data, Values::Own(_))
+            && self.items.stride() == 1
+            && self.items.run_len() >= Self::LINE.min(self.items.len())
     }
 
     /// Whether a step along a line moves less far in memory than a step to the next line.
@@ -88,12 +96,14 @@ impl<'a, T: Element> Matrix<'a, T> {
         'a: 't,
     {
         let (height, width) = (lines.len(), items.len());
-        if self.items.stride() == 1 || width == 1 {
+        if let Values::Own(data) = self.data
+            && (self.items.stride() == 1 || width == 1)
+        {
             let line = self.lines.first_run(lines.clone());
             let item = self.items.first_run(items.clone());
             if (line.len, item.len) == (height, width) {
                 let start = self.origin + line.offset + item.offset;
-                return Tile::new(self.data, start, self.lines.stride(), height, width);
+                return Tile::new(data, start, self.lines.stride(), height, width);
             }
         }
         // An odd number of cache lines keeps the copy's lines in different cache sets.
@@ -102,13 +112,13 @@ impl<'a, T: Element> Matrix<'a, T> {
         for line in self.lines.runs(lines.clone()) {
             for item in self.items.runs(items.clone()) {
                 let source = Strided {
-                    data: self.data,
+                    data: &[],
                     start: self.origin + line.offset + item.offset,
                     lines: (line.len, self.lines.stride()),
                     items: (item.len, self.items.stride()),
                 };
                 let corner = (line.position - lines.start) * stride + item.position - items.start;
-                gather(source, &mut copy[corner..], stride);
+                self.data.copy(source, &mut copy[corner..], stride);
             }
         }
         Tile::new(copy, 0, stride as isize, height, width)
@@ -194,22 +204,58 @@ impl<'a, T: Element> Matrix<'a, T> {
         (lines.map(|line| self.origin + self.lines.offset(line))).collect()
     }
 
-    /// Each of `items` as a list down the lines at `starts`. `offsets` is scratch.
+    /// Each of `items` as a list down the lines at `starts`.
     pub fn lists<'t>(
         &self,
         starts: &'t [isize],
         items: Range<usize>,
-        offsets: &'t mut Vec<isize>,
+        room: &'t mut ListRoom<T>,
     ) -> Lists<'t, T>
     where
         'a: 't,
     {
-        offsets.clear();
-        offsets.extend(items.map(|item| self.items.offset(item)));
+        let width = items.len();
+        room.offsets.clear();
+        let Values::Own(data) = self.data else {
+            let copy = room.values.take(starts.len() * width);
+            for run in self.items.runs(items.clone()) {
+                for (start, to) in starts.iter().zip(copy.chunks_mut(width)) {
+                    let from = Strided {
+                        data: &[],
+                        start: start + run.offset,
+                        lines: (1, 0),
+                        items: (run.len, self.items.stride()),
+                    };
+                    self.data
+                        .copy(from, &mut to[run.position - items.start..], 0);
+                }
+            }
+            room.offsets.extend(
+                (0..width)
+                    .chain((0..starts.len()).map(|row| row * width))
+                    .map(|at| at as isize),
+            );
+            let (lists, rows) = room.offsets.split_at(width);
+            return Lists {
+                data: copy,
+                rows,
+                lists,
+            };
+        };
+        room.offsets
+            .extend(items.map(|item| self.items.offset(item)));
         Lists {
-            data: self.data,
+            data,
             rows: starts,
-            lists: offsets,
+            lists: &room.offsets,
         }
     }
+}
+
+/// Scratch for [`Matrix::lists`].
+#[derive(Default)]
+pub(crate) struct ListRoom<T> {
+    offsets: Vec<isize>,
+    /// Narrow values, widened.
+    values: Scratch<T>,
 }

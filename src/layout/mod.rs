@@ -8,13 +8,14 @@ mod positions;
 mod scan;
 #[cfg(test)]
 mod tests;
+mod values;
 
 use crate::Result;
 use crate::runtime::interrupt::checkpoint;
 use crate::runtime::memory;
 
 pub use draws::Draws;
-pub(crate) use matrix::{Block, Matrix};
+pub(crate) use matrix::{Block, ListRoom, Matrix};
 pub use outline::{MAX_VALUES, Outline};
 pub(crate) use positions::{Place, Positions};
 pub(crate) use scan::{Patch, Scanner, Thresholds};

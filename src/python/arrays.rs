@@ -62,7 +62,7 @@ pub(super) fn kind_of(dtype: &Bound<'_, PyArrayDescr>) -> PyResult<Kind> {
     match (dtype.kind(), dtype.itemsize()) {
         (b'f', 8) => Ok(Kind::F64),
         (b'f', 4) => Ok(Kind::F32),
-        (b'i', 8) => Ok(Kind::I64),
+        (b'i' | b'b', _) | (b'u', ..8) => Ok(Kind::I64),
         (b'u', 8) => Ok(Kind::U64),
         _ => Err(PyTypeError::new_err(format!(
             "cannot read {dtype} in place"
@@ -73,16 +73,20 @@ pub(super) fn kind_of(dtype: &Bound<'_, PyArrayDescr>) -> PyResult<Kind> {
 /// All the memory that `array` reaches, and its strides in elements.
 ///
 /// rust-numpy's own views stop at 32 axes and take a global lock for each borrow.
-pub(super) fn span<'a, T: Element + numpy::Element>(
+pub(super) fn span<'a, T: bytemuck::Pod + numpy::Element>(
     array: &'a Array<'_>,
 ) -> PyResult<(&'a [T], PerAxis<isize>)> {
     let (size, shape) = (size_of::<T>() as isize, array.shape());
     let strides: PerAxis<isize> = array.strides().iter().map(|bytes| bytes / size).collect();
-    let (before, len) = Draws::<T>::extent(shape, &strides);
+    let (before, len) = Draws::<f64>::extent(shape, &strides);
     if len == 0 {
         return Ok((&[], strides));
     }
-    let first = array.cast::<PyArrayDyn<T>>()?.data();
+    // Booleans are read as the bytes that they are, since not every byte is a valid `bool`.
+    let first = match array.cast::<PyArrayDyn<bool>>() {
+        Ok(booleans) if size == 1 => booleans.data().cast(),
+        _ => array.cast::<PyArrayDyn<T>>()?.data(),
+    };
     let whole = |(len, bytes): (&usize, &isize)| *len == 1 || bytes % size == 0;
     if !first.is_aligned() || !shape.iter().zip(array.strides()).all(whole) {
         return Err(PyTypeError::new_err("expected an aligned native array"));
@@ -100,14 +104,34 @@ pub(super) fn draws<'a, T: Element + numpy::Element>(
     array: &'a Array<'_>,
     axes: &[usize],
 ) -> PyResult<Draws<'a, T>> {
-    let (data, strides) = span(array)?;
-    Ok(Draws::strided(data, array.shape(), &strides, axes)?)
+    fn narrow<'a, T: Element, N: bytemuck::Pod + numpy::Element + Into<i64>>(
+        array: &'a Array<'_>,
+        axes: &[usize],
+    ) -> PyResult<Draws<'a, T>> {
+        let (data, strides) = span::<N>(array)?;
+        Ok(Draws::narrow(data, array.shape(), &strides, axes)?)
+    }
+    let dtype = array.dtype();
+    match (T::NAN, dtype.kind(), dtype.itemsize()) {
+        (None, b'b' | b'u', 1) => narrow::<T, u8>(array, axes),
+        (None, b'u', 2) => narrow::<T, u16>(array, axes),
+        (None, b'u', 4) => narrow::<T, u32>(array, axes),
+        (None, b'i', 1) => narrow::<T, i8>(array, axes),
+        (None, b'i', 2) => narrow::<T, i16>(array, axes),
+        (None, b'i', 4) => narrow::<T, i32>(array, axes),
+        _ => {
+            let (data, strides) = span(array)?;
+            Ok(Draws::strided(data, array.shape(), &strides, axes)?)
+        }
+    }
 }
 
 /// The object as an array that needs nothing from the Python layer, if it is one.
 pub(super) fn in_place<'a, 'py>(object: &'a Object<'py>) -> Option<&'a Array<'py>> {
     let array = object.cast_exact::<PyUntypedArray>().ok()?;
-    let native = array.dtype().is_native_byteorder() == Some(true) && array.is_aligned();
+    let dtype = array.dtype();
+    let is_wide = dtype.itemsize() == 8 || dtype.kind() == b'f';
+    let native = is_wide && dtype.is_native_byteorder() == Some(true) && array.is_aligned();
     (native && array.ndim() > 0 && !array.is_empty() && kind(array).is_ok()).then_some(array)
 }
 

@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 
-use super::arrays::{Array, Object, array, draws, flat, quantile_array, with_element};
+use super::arrays::{Array, Kind, Object, array, draws, flat, kind, quantile_array, with_element};
 use super::run;
 use crate::stats::columns::quantile::{Request, answer};
 use crate::stats::columns::weighted::{Reach, weighted_quantiles};
@@ -22,9 +22,9 @@ pub(super) fn numpy_quantiles<'py>(
 ) -> PyResult<(Object<'py>, usize)> {
     use numpy::prelude::*;
     let (py, method) = (values.py(), method.map_or(Ok(Method::Median), str::parse)?);
-    let arithmetic = match (values.dtype().itemsize(), scalar) {
-        (4, true) => Arithmetic::Single,
-        (4, false) => Arithmetic::SingleDifference,
+    let arithmetic = match (kind(values)?, scalar) {
+        (Kind::F32, true) => Arithmetic::Single,
+        (Kind::F32, false) => Arithmetic::SingleDifference,
         _ => Arithmetic::Double,
     };
     // The order of the draws is free, and the order of memory is the quickest.

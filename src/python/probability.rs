@@ -1,12 +1,11 @@
 //! Bindings for probabilities that are estimated from draws.
 
-use numpy::PyUntypedArray;
 use numpy::prelude::*;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use super::arguments::{Design, Limits, Name};
-use super::arrays::{Array, Object, draws, flat, kind, number, numbers, with_element};
+use super::arrays::{Array, Object, draws, flat, in_place, number, numbers, with_element};
 use super::fields::{column, set};
 use super::run;
 use super::sample::{Sample, with_source};
@@ -127,12 +126,10 @@ pub(super) fn plain<'a, 'py>(
         true => Some(None),
         false => number(limit).ok()?.map(|number| Some(Numbers::One(number))),
     };
-    let values = values.cast_exact::<PyUntypedArray>().ok()?;
-    let native = values.dtype().is_native_byteorder() == Some(true) && values.is_aligned();
+    let values = in_place(values)?;
     let target = Target::new(limit(lower)?, limit(upper)?, closed.parse().ok()?, 1).ok()?;
     let limited = !(lower.is_none() && upper.is_none());
-    (limited && native && values.ndim() == 1 && !values.is_empty() && kind(values).is_ok())
-        .then_some((values, target))
+    (limited && values.ndim() == 1).then_some((values, target))
 }
 
 /// [`curve_probability`] under the defaults, with the limits among its fields, if the arguments

@@ -27,7 +27,7 @@ use self::route::Route;
 use crate::kernels::lanes::Lanes;
 use crate::kernels::schedule::Depths;
 use crate::kernels::tournament::Tournament;
-use crate::layout::{Matrix, Scanner, WIDE};
+use crate::layout::{ListRoom, Matrix, Scanner, WIDE};
 use crate::runtime::memory;
 use crate::runtime::threads;
 use crate::{Draws, Element, Result};
@@ -117,7 +117,7 @@ struct Workspace<T: Element> {
     tournament: Tournament<T>,
     /// How deep the last strip had to go, which is the best guess for the next.
     depths: Depths,
-    offsets: Vec<isize>,
+    offsets: ListRoom<T>,
     scanner: Scanner<T>,
     ranks: Vec<usize>,
 }

@@ -150,6 +150,7 @@ impl<T: Element> Read<T> for Draws<'_, T> {
     }
 
     fn dense(&self) -> Option<&[T]> {
-        Some(self.memory()).filter(|memory| memory.len() <= 2 * self.size())
+        self.memory()
+            .filter(|memory| memory.len() <= 2 * self.size())
     }
 }

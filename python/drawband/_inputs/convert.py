@@ -142,6 +142,13 @@ def as_exact_floats(values: object, name: str) -> Array:
     return array if array.dtype.kind == "f" else _as_exact(array, name)
 
 
+def readable(array: Array, name: str) -> Array:
+    """Draws that the core reads: the array itself if it can, as it does narrow integers."""
+    if array.dtype.kind in "biu" and array.dtype.isnative and array.flags.aligned:
+        return array
+    return widened(array, name)
+
+
 def widened(array: Array, name: str) -> Array:
     """The same values, aligned and native, in a type that the core reads."""
     if 0 in array.strides:

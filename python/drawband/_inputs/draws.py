@@ -14,9 +14,9 @@ from .._warnings import MixingWarning, warn
 from .arguments import per_draw
 from .chunks import Chunks
 from .containers import is_chunked
-from .convert import as_real, widened
+from .convert import as_real, readable
 
-_IN_PLACE = frozenset(map(np.dtype, (np.float64, np.float32, np.int64, np.uint64)))
+IN_PLACE = frozenset(map(np.dtype, (np.float64, np.float32, np.int64, np.uint64)))
 
 
 class StackedChains(NamedTuple):
@@ -69,14 +69,14 @@ class Draws:
     def __init__(
         self, draws: object, axis: Axis, name: str = "draws", chain_axis: object = None
     ) -> None:
-        if type(draws) is np.ndarray and draws.dtype in _IN_PLACE and draws.flags.aligned:
+        if type(draws) is np.ndarray and draws.dtype in IN_PLACE and draws.flags.aligned:
             self.values, self.dtype = draws, draws.dtype
         elif is_chunked(draws):
             self.values = Chunks(draws, name)
             self.dtype = self.values.array.dtype.newbyteorder("=")
         else:
             given = as_real(draws, name)
-            self.values, self.dtype = widened(given, name), given.dtype.newbyteorder("=")
+            self.values, self.dtype = readable(given, name), given.dtype.newbyteorder("=")
         shape, self.chains, self.chain_lengths = self.values.shape, None, None
         if not shape:
             raise ValueError(f"{name} must be an array with one entry per draw, not one number")
@@ -107,7 +107,7 @@ class Draws:
 
     def narrowed(self, selected: Any) -> Any:
         """Selected draws in the type that they came in. Interpolated values stay float64."""
-        if self.dtype is self.values.dtype or type(selected) is float:
+        if type(selected) is float:
             return selected
         if type(selected) is int:
             return bool(selected) if self.dtype.kind == "b" else selected

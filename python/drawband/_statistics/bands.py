@@ -13,7 +13,7 @@ from .._inputs.arguments import as_curve, as_number, as_probabilities, require_l
 from .._inputs.bind import Chunked
 from .._inputs.convert import as_floats
 from .._inputs.dimensions import Dims
-from .._inputs.draws import Draws
+from .._inputs.draws import IN_PLACE, Draws
 from .._inputs.roles import NewAxis, PerCell, PerDraw, Times
 from .._results.band import Band
 from .._stored import frozen
@@ -84,7 +84,7 @@ class BandRequest:
         self, fields: dict[str, Any], kind: str, method: str, selected_from: Draws | None
     ) -> Band[Any]:
         """Limits that were selected from the draws get their type."""
-        if selected_from and selected_from.dtype is not selected_from.values.dtype:
+        if selected_from and selected_from.dtype not in IN_PLACE:
             for name in ("lower", "upper") if self.side == "both" else (self.side,):
                 fields[name] = frozen(selected_from.narrowed(fields[name]))
         fields["level"] = frozen(np.array(self.levels)) if self.has_level_axis else self.levels[0]

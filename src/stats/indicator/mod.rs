@@ -94,6 +94,19 @@ impl<T: Element> Indicator<T> {
         })
     }
 
+    /// The same indicator for draws that are bytes, of which a vector compares eight times as many.
+    fn for_bytes(&self) -> Result<Indicator<u8>> {
+        let near = |limit: T| u8::neighbours(crate::Number::Float(limit.to_f64()));
+        let bounds = self.bounds.iter().map(|bounds| Bounds {
+            first: bounds.first.and_then(|first| near(first).1),
+            last: bounds.last.and_then(|last| near(last).0),
+        });
+        Ok(Indicator {
+            ignored: memory::copy(&self.ignored)?,
+            ..Indicator::from_bounds(memory::collect(bounds)?, self.columns, self.span)?
+        })
+    }
+
     /// The words of one column of a patch, counted within it.
     #[inline(always)]
     fn words<'a>(&self, patch: &Patch<'a, T>, column: usize) -> Words<'a> {
@@ -114,6 +127,9 @@ impl<T: Element> Indicator<T> {
         unit: usize,
         sink: impl Fn(usize) -> Result<K> + Sync,
     ) -> Result<Vec<K>> {
+        if let Some(bytes) = draws.as_bytes() {
+            return self.for_bytes()?.read(&bytes, unit, sink);
+        }
         let passes = self.thresholds.passes();
         let sinks = |count, rows| memory::try_collect((0..count).map(|_| sink(rows)));
         let across = !draws.by_column().follows_memory();
