@@ -7,6 +7,7 @@ the most bare reads of the input that it should take.
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
+import backends
 import diagnostics
 import numbagg
 import numpy as np
@@ -30,7 +31,7 @@ def pointwise(level, *spec, rng, goals=None):
     assert_array_equal(
         np.reshape([ours().lower, ours().upper], (2, -1)), others["transposed sort"]()
     )
-    return Contest(f"{level:.0%}: {name}", ours, others, x, goals or {"fastest": 2})
+    return Contest(f"{level:.0%}: {name}", ours, others, x, goals or {"fastest": 3})
 
 
 def quantiles(q, *spec, rng):
@@ -38,7 +39,7 @@ def quantiles(q, *spec, rng):
     others, ours = peers.quantiles(x, q), partial(db.quantile, x, q)
     assert_array_equal(ours().reshape(len(q), -1), others["transposed sort"]())
     kind = {1: "Median", 3: "Quartiles"}.get(len(q), "Fan")
-    return Contest(f"{kind}: {name}", ours, others, x, {"fastest": 2})
+    return Contest(f"{kind}: {name}", ours, others, x, {"fastest": 3})
 
 
 def simultaneous(*spec, rng):
@@ -185,7 +186,7 @@ _DESIGN = [(1000, 100), (4000, 500), (100_000, 200), (1000, 20_000)]
 TABLES = {
     "Pointwise bands": [
         *[
-            partial(pointwise, 0.95, shape, "exact", goals={"fastest": 2, "np.quantile": 10})
+            partial(pointwise, 0.95, shape, "exact", goals={"fastest": 3, "np.quantile": 10})
             for shape in [*_DESIGN, (10**7,)]
         ],
         partial(pointwise, 0.9, (2000, 60), "smooth"),
@@ -203,8 +204,8 @@ TABLES = {
         partial(pointwise, 0.95, (400_000, 230), "smooth"),
     ],
     "Small bands": [
-        partial(pointwise, 0.95, (200, 24), "exact", goals={"np.sort": 1.5}),
-        partial(pointwise, 0.9, (100,), goals={"np.quantile": 1}),
+        partial(pointwise, 0.95, (200, 24), "exact", goals={"np.sort": 2}),
+        partial(pointwise, 0.9, (100,), goals={"fastest": 1}),
     ],
     "Other quantiles and inputs": [
         partial(pointwise, 0.95, (1000, 1000), "tied"),
@@ -259,6 +260,7 @@ TABLES = {
         *[partial(labelled, function) for function in (db.pointwise_band, db.simultaneous_band)],
     ],
     **diagnostics.TABLES,
+    **backends.TABLES,
     "Scaling": [
         partial(scaling, "Two threads", (1000, 3000), FAN),
         partial(scaling, "Two threads", (2000, 1500), (0.025, 0.975)),

@@ -15,13 +15,13 @@ CURVES = [(1000, 97), (20_011, 193)]
 SUBJECTS = [(100, 203, 25), (500, 1000, 48)]
 
 
-def case(*shapes, goals=None):
+def case(*shapes, goals=None, rtol=1e-6):
     """Registers a function that gives the data, drawband's call and the recipe."""
 
     def register(function):
         def build(shape, rng):
             data, ours, recipe = function(rng, shape)
-            assert_allclose(ours(), recipe(), rtol=1e-6, atol=1e-12)
+            assert_allclose(ours(), recipe(), rtol=rtol, atol=1e-12)
             name = f"{function.__name__}: {' x '.join(f'{size:,}' for size in shape)}"
             (peer, *_), wanted = goals or ["recipe"], goals or {"recipe": 3, "reads": 1.25}
             return Contest(name, ours, {peer: recipe}, data, wanted, one_goal_is_enough=True)
@@ -192,6 +192,35 @@ def log_band(rng, shape):
         return np.exp([center - critical * scale, center + critical * scale])
 
     return x, lambda: limits(db.simultaneous_band(x, log=True)), recipe
+
+
+@case(*CURVES)
+def conformal_band(rng, shape):
+    x, n = curves(rng, shape)[0], shape[0]
+
+    def recipe():
+        center, scale, rank = x.mean(axis=0), x.std(axis=0, ddof=1), -(-(n + 1) * 39 // 40) - 1
+        z = (x - center) / scale
+        c = np.partition([-z.min(axis=1), z.max(axis=1)], rank)[:, rank]
+        s = ((n + 1) * n * c**2 / (n - 1) + 1) / n
+        return center + np.outer([-1, 1] * np.sqrt(s * (n**2 - 1) / (n * (n - s))), scale)
+
+    return x, lambda: limits(db.simultaneous_band(x, method="conformal")), recipe
+
+
+@case((12, 97), (300, 48), rtol=0.15)
+def bootstrap_band(rng, shape):
+    x, n = curves(rng, shape)[0], shape[0]
+
+    def recipe():
+        picks = rng.integers(n, size=(2000, n)) + n * np.arange(2000)[:, None]
+        shares = np.bincount(picks.ravel(), minlength=2000 * n).reshape(2000, n) / n
+        mean, means = x.mean(axis=0), shares @ x
+        errors = np.sqrt((shares @ x**2 - means**2) / (n - 1))
+        c = np.quantile((abs(np.log(means / mean)) * means / errors).max(axis=1), 0.95)
+        return mean * np.exp(np.outer([-c, c], x.std(axis=0, ddof=1) / n**0.5 / mean))
+
+    return x, lambda: limits(db.bootstrap_band(x, rng=rng)), recipe
 
 
 @case(*CURVES)

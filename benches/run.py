@@ -67,7 +67,7 @@ def main():
                 say(rows[-1].line)
             if title == "Pointwise bands":
                 mean = np.exp(np.mean(np.log([row.ratio for row in rows])))
-                say(f"\nGeometric mean against the fastest peer: {mean:.1f}x (the goal is 5x).")
+                say(f"\nGeometric mean against the fastest peer: {mean:.1f}x (the goal is 7x).")
     if options.publish:
         page, marker = DOCS / "performance.md", "## Results\n"
         head = page.read_text(encoding="utf-8").partition(marker)[0]

@@ -54,7 +54,13 @@ impl fmt::Display for Number {
 /// The type of a draw: `f32`, `f64`, `i64` or `u64`. Narrower integers go through
 /// [`crate::Draws::narrow`]; `u8` is here only so that their bytes can be counted.
 pub trait Element:
-    SimdElement<Mask: SimdIntElement + Into<i64>> + Serialize + DeserializeOwned + Send + Sync + 'static
+    SimdElement<Mask: SimdIntElement + Into<i64>>
+    + bytemuck::Pod
+    + Serialize
+    + DeserializeOwned
+    + Send
+    + Sync
+    + 'static
 {
     /// The widest vector of this type at a vector level.
     type Vector<S: Simd>: SimdBase<S, Element = Self>;

@@ -129,7 +129,9 @@ def test_weights_give_numpys_answer(seed, kind, name, q):
         "spread": rng.lognormal(size=40),
         "tiny": rng.lognormal(0, 40, size=40),
     }[kind]
-    for a, axis in ((x, 0), (x.T, -1), (x[:, 0].astype("f4"), None)):
+    forms = [(x[:, 0].astype("f4"), None), (x[:, 1], 0), (x, 0), (x.T, -1)]
+    # NumPy's nanquantile fails on weights that several columns share.
+    for a, axis in forms[: 2 if name == "nanquantile" else None]:
         options = {"axis": axis, "weights": weights, "method": "inverted_cdf"}
         found, expected = (getattr(it, name)(a, q, **options) for it in (compat, np))
         np.testing.assert_array_equal(found, expected, strict=True)

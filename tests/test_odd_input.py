@@ -278,7 +278,7 @@ def test_none_and_na_are_missing_draws():
         assert db.target_probability(draws, 0, 5, nan_policy="omit").n_omitted == 1
 
 
-@pytest.mark.filterwarnings("ignore::drawband.MixingWarning")
+@pytest.mark.filterwarnings("ignore::drawband.MixingWarning", "ignore::drawband.FewDrawsWarning")
 @pytest.mark.parametrize("dtype", ["?", "u1", "i1", "u2", "i2", "u4", "i4"])
 @pytest.mark.parametrize("shape", [(70_001,), (9000, 5), (700, 131), (3, 300, 70)])
 def test_narrow_integers_give_what_wide_ones_do(dtype, shape, rng, every_level):

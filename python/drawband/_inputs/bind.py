@@ -63,13 +63,20 @@ class Bound(Call):
         given, self._labels = dict(arguments), labels
         super().__init__(Space(labels, values.shape), self._find(labels, given), given)
         # Times go first, since they give an unlabelled axis labels that others can be matched with.
-        roles = sorted(declaration.roles.items(), key=lambda it: not isinstance(it[1], Times))
-        for name, role in roles:
-            role.bind(self, name)
+        for name, role in sorted(
+            declaration.roles.items(), key=lambda it: not isinstance(it[1], Times)
+        ):
+            if name in given or isinstance(role, Times):
+                role.bind(self, name)
         self.data = Fitted(values, labels.dims)
         self.reordered: tuple[str, Array] | None = None
         self._point_at_axes(labels)
-        kept = [dim for kind in Dims if kind not in declaration.reduces for dim in self.dims[kind]]
+        kept = [
+            dim
+            for kind, dims in self.dims.items()
+            if kind not in declaration.reduces
+            for dim in dims
+        ]
         self.result_dims = self.leading + self.space.added + kept + self.trailing
 
     def _find(self, labels: Labels, given: dict[str, Any]) -> dict[Dims, list[str]]:

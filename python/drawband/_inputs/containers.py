@@ -17,10 +17,11 @@ PLAIN = frozenset((np.ndarray, float, int, str, bool, type(None), tuple, list, r
 
 def is_a(value: object, module: str, *names: str) -> bool:
     """Whether the value is of one of a module's classes, or of a subclass."""
-    loaded = sys.modules.get(module)
-    return loaded is not None and isinstance(
-        value, tuple([getattr(loaded, it, ()) for it in names])
-    )
+    if (loaded := sys.modules.get(module)) is not None:
+        for name in names:
+            if isinstance(value, getattr(loaded, name, ())):
+                return True
+    return False
 
 
 def is_chunked(value: object) -> bool:

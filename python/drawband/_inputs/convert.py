@@ -59,6 +59,8 @@ def _unwrapped(values: Any, name: str) -> Any:
         return [_unwrapped(part, name) for part in values]
     if type(values) in PLAIN:
         return values
+    if is_a(values, "pandas", "Series") and isinstance(values.dtype, np.dtype):
+        return values.to_numpy()
     refuse_units(values, name)
     if is_a(values, "xarray", "Dataset", "DataTree"):
         raise TypeError(f"{name} must be one variable, not a {type(values).__name__}")

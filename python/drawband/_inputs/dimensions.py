@@ -24,6 +24,9 @@ class Dims(enum.Flag):
     OTHERS = enum.auto()
     TIME = enum.auto()
 
+    # Enum's own is written in Python, and a call looks these up dozens of times.
+    __hash__ = object.__hash__
+
 
 def called(labels: Labels, *names: str) -> list[str]:
     """The dimensions that have one of these names, in any letter case."""

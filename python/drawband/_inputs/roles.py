@@ -22,7 +22,7 @@ class Call:
         self, space: Space, dims: Mapping[Dims, list[str]], arguments: dict[str, Any]
     ) -> None:
         self.space, self.dims, self.arguments = space, dims, arguments
-        self.order = [dim for kind in Dims for dim in dims[kind]]
+        self.order = [dim for names in dims.values() for dim in names]
         self.cells = dims[Dims.OTHERS] + dims[Dims.TIME] * bool(dims[Dims.DRAWS])
         """The dimensions of one draw or, where there are no draws, all but time."""
         self.fitted: dict[str, Fitted] = {}

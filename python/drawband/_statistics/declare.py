@@ -12,7 +12,7 @@ from .. import _core
 from .._backends.dask import by_columns
 from .._backends.datasets import as_dataset, by_variable
 from .._inputs.bind import Bound, Chunked, Declaration
-from .._inputs.containers import PLAIN, is_chunked, read
+from .._inputs.containers import PLAIN, is_bare, is_chunked, read
 from .._inputs.convert import as_array
 from .._inputs.dimensions import Dims
 from .._inputs.labels import Labels, Named
@@ -88,6 +88,13 @@ def run(
 ) -> Any:
     """Binds a call, has the right backend run it, and labels the result."""
     named, parameters = read(data), declaration.parameters
+    if (
+        named
+        and named.values is data
+        and all(is_bare(named.labels, it) for it in named.labels.dims)
+    ):
+        # A pandas object with only its default numbering needs no binding on its own account.
+        named = named if any(map(read, arguments.values())) else None
     if named is None:
         if (dataset := as_dataset(data)) is not None:
             return by_variable(functools.partial(run, function, declaration), dataset, arguments)
