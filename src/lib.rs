@@ -57,7 +57,7 @@ pub use stats::method::Method;
 pub use stats::nan::NanPolicy;
 pub use stats::precision::geyer::Convention;
 pub use stats::precision::screen::Counts;
-pub use stats::precision::{Chains, Dependence, Estimate, Sampling};
+pub use stats::precision::{Chains, Dependence, Doubt, Estimate, Groups, Sampling};
 pub use stats::probability::atoms::Masses;
 pub use stats::probability::counter::Counter;
 pub use stats::probability::counter_state::CounterState;

@@ -180,9 +180,10 @@ impl<T: Element> Read<T> for Chunked<'_, T> {
         &self,
         indicator: &Indicator<T>,
         _: usize,
-        sink: impl Fn(usize) -> Result<K> + Sync,
+        sink: impl Fn(std::ops::Range<usize>) -> Result<K> + Sync,
     ) -> Result<Vec<K>> {
-        let mut sinks = memory::try_collect((0..indicator.results()).map(|_| sink(self.rows())))?;
+        let mut sinks =
+            memory::try_collect((0..indicator.results()).map(|_| sink(0..self.rows())))?;
         words::read(
             self,
             indicator,

@@ -16,6 +16,7 @@ use crate::stats::columns::moments::WithoutNan;
 use crate::stats::columns::sums::Sums;
 use crate::stats::columns::weighted::WeightedQuantiles;
 use crate::stats::flaws::Search;
+use crate::stats::pilot::Pilot;
 use crate::stats::quantile_se::HalfDistances;
 use crate::stats::sorted::Trends;
 use crate::stats::source::{Pass, Read};
@@ -26,8 +27,8 @@ macro_rules! with_pass {
     ($task:expr, $work:ident($argument:expr)) => {
         with_pass!(
             $task, $work($argument),
-            Brackets<T>, Classify<T>, Depths, Envelope, HalfDistances, Mads, Maxima, RanksOf, Search,
-            Select, Sketch, Sums, Trends, WeightedQuantiles, WithoutNan
+            Brackets<T>, Classify<T>, Depths, Envelope, HalfDistances, Mads, Maxima, Pilot, RanksOf,
+            Search, Select, Sketch, Sums, Trends, WeightedQuantiles, WithoutNan
         )
     };
     ($task:expr, $work:ident($argument:expr), $($pass:ty),+) => {

@@ -168,7 +168,7 @@ impl<T: Element> Pass<T> for Classify<T> {
             Indicator::from_bounds(memory::copy(&self.bounds)?, chunk.columns(), self.span)?;
         indicator.ignored = memory::copy(&self.ignored)?;
         let kept = indicator.read(chunk, WORD, |rows| {
-            memory::with_capacity(rows.div_ceil(WORD)).map(Kept)
+            memory::with_capacity(rows.len().div_ceil(WORD)).map(Kept)
         })?;
         memory::collect(kept.into_iter().map(|kept| kept.0))
     }

@@ -14,6 +14,7 @@ pub(crate) mod math;
 pub(crate) mod moments;
 mod network;
 pub(crate) mod normal;
+pub(crate) mod pairs;
 pub(crate) mod pareto;
 pub(crate) mod partition;
 pub(crate) mod ranks;

@@ -40,23 +40,41 @@ pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
     })
 }
 
-/// The sum of the weights and of their squares: for the bits of `inside`, then for the other bits
-/// of `valid`.
-pub(crate) fn masked_sums(inside: &[u64], valid: &[u64], weights: &[f64]) -> [(f64, f64); 2] {
+/// Sums of powers of some weights.
+#[derive(Clone, Copy)]
+pub(crate) struct Sums {
+    pub sum: f64,
+    pub squares: f64,
+    pub fourths: f64,
+}
+
+/// The sums for the bits of `inside`, then for the other bits of `valid`, or of all the weights.
+pub(crate) fn weight_sums(inside: &[u64], valid: Option<&[u64]>, weights: &[f64]) -> [Sums; 2] {
     dispatch!(level(), simd => {
         let zero = f64x8::splat(simd, 0.0);
-        let mut totals = [(zero, zero); 2];
-        for ((inside, valid), weights) in inside.iter().zip(valid).zip(weights.chunks(WORD)) {
+        let mut totals = [[zero; 3]; 2];
+        for (at, (inside, weights)) in inside.iter().zip(weights.chunks(WORD)).enumerate() {
+            let valid = valid.map_or(u64::MAX, |valid| valid[at]);
             for (index, weights) in weights.chunks(LANES).enumerate() {
                 let weights = padded(simd, weights);
                 for (total, bits) in totals.iter_mut().zip([*inside, valid & !inside]) {
                     let mask = mask64x8::from_bitmask(simd, bits >> (index * LANES) & 0xff);
                     let chosen = mask.select(weights, zero);
-                    *total = (total.0 + chosen, total.1 + chosen * chosen);
+                    let square = chosen * chosen;
+                    *total = [total[0] + chosen, total[1] + square, total[2] + square * square];
                 }
             }
         }
         let [inside, outside] = totals;
-        [(inside.0.reduce_sum(), inside.1.reduce_sum()), (outside.0.reduce_sum(), outside.1.reduce_sum())]
+        [reduced(inside), reduced(outside)]
     })
+}
+
+#[inline(always)]
+fn reduced<S: Simd>([sum, squares, fourths]: [f64x8<S>; 3]) -> Sums {
+    Sums {
+        sum: sum.reduce_sum(),
+        squares: squares.reduce_sum(),
+        fourths: fourths.reduce_sum(),
+    }
 }

@@ -69,6 +69,11 @@ impl Outline {
         &self.draw_axes
     }
 
+    /// The lengths of the axes that hold draws, in the order that rows are counted in.
+    pub(crate) fn draw_shape(&self) -> impl Iterator<Item = usize> + Clone {
+        self.draw_axes.iter().map(|&axis| self.shape[axis])
+    }
+
     pub(crate) fn kept_axes(&self) -> impl DoubleEndedIterator<Item = usize> {
         (0..self.shape.len()).filter(|axis| !self.draw_axes.contains(axis))
     }

@@ -4,7 +4,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 
 use super::arrays::{Array, Object, flat, numbers};
-use crate::{BandOptions, Chains, Sampling, Target, Weights};
+use crate::{BandOptions, Chains, Groups, Sampling, Target, Weights};
 
 /// The name of an option. Anything but text is kept as its `repr`, so that it is refused like any
 /// other unknown name, with the option and its choices.
@@ -42,8 +42,12 @@ impl Limits<'_> {
     }
 }
 
-/// Weights, none, or what is wrong with them. PyO3 would bury that if it came while extracting.
-pub(super) struct MaybeWeights(crate::Result<Option<Weights>>);
+/// A checked array, none, or what is wrong with it. PyO3 would bury that if it came while
+/// extracting.
+pub(super) struct Maybe<V>(crate::Result<Option<V>>);
+
+pub(super) type MaybeWeights = Maybe<Weights>;
+type MaybeGroups = Maybe<Groups>;
 
 impl FromPyObject<'_, '_> for MaybeWeights {
     type Error = PyErr;
@@ -55,8 +59,18 @@ impl FromPyObject<'_, '_> for MaybeWeights {
     }
 }
 
-impl MaybeWeights {
-    pub fn get(&self) -> crate::Result<Option<&Weights>> {
+impl FromPyObject<'_, '_> for MaybeGroups {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let given: Option<Array<'_>> = object.extract()?;
+        let labels = given.as_ref().map(flat).transpose()?;
+        Ok(Self(labels.map(Groups::new).transpose()))
+    }
+}
+
+impl<V> Maybe<V> {
+    pub fn get(&self) -> crate::Result<Option<&V>> {
         self.0.as_ref().map(Option::as_ref).map_err(Clone::clone)
     }
 }
@@ -68,6 +82,7 @@ pub(super) struct Design {
     chains: usize,
     chain_lengths: Option<Vec<usize>>,
     weights: MaybeWeights,
+    groups: MaybeGroups,
     nan_policy: Name,
 }
 
@@ -78,6 +93,7 @@ impl Design {
             chains: (self.chain_lengths.as_deref())
                 .map_or(Chains::Equal(self.chains), Chains::Lengths),
             weights: self.weights.get()?,
+            groups: self.groups.get()?,
             nan_policy: self.nan_policy.parse()?,
         })
     }

@@ -23,10 +23,10 @@ impl Counter {
     }
 
     fn count(&self, sample: &Sample<'_>, target: &Target<'_>, nan_policy: &str) -> PyResult<()> {
-        let nan_policy = nan_policy.parse()?;
+        let (nan_policy, needs) = (nan_policy.parse()?, self.lock().needs());
         let more = with_source!(sample, draws => {
             let work = draws.rows().saturating_mul(target.cells());
-            run(sample.py, work, || crate::Counter::of(draws, target, nan_policy))?
+            run(sample.py, work, || crate::Counter::for_needs(draws, target, nan_policy, needs))?
         });
         Ok(self.lock().merge(&more)?)
     }
@@ -36,8 +36,8 @@ impl Counter {
 impl Counter {
     #[new]
     #[pyo3(signature = (state = None))]
-    fn new(state: Option<(Vec<usize>, Array<'_>, Array<'_>)>) -> PyResult<Self> {
-        let Some((shape, counts, trends)) = state else {
+    fn new(state: Option<(Vec<usize>, Array<'_>, Array<'_>, Array<'_>)>) -> PyResult<Self> {
+        let Some((shape, counts, trends, heads)) = state else {
             return Ok(Self(Mutex::default()));
         };
         let (counts, trends) = (memory::copy(flat(&counts)?)?, memory::copy(flat(&trends)?)?);
@@ -45,6 +45,7 @@ impl Counter {
             shape,
             counts,
             trends,
+            heads: memory::copy(flat(&heads)?)?,
         };
         Ok(Self(Mutex::new(crate::Counter::from_state(&state)?)))
     }
@@ -105,12 +106,16 @@ impl Counter {
         counted(py, &results, &shape)
     }
 
-    fn state<'py>(&self, py: Python<'py>) -> PyResult<(Vec<usize>, Object<'py>, Object<'py>)> {
+    fn state<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<(Vec<usize>, Object<'py>, Object<'py>, Object<'py>)> {
         let state = self.lock().state()?;
         Ok((
             state.shape,
             array(py, state.counts),
             array(py, state.trends),
+            array(py, state.heads),
         ))
     }
 }

@@ -11,8 +11,9 @@ use super::fields::{column, set};
 use super::run;
 use super::sample::{Sample, with_source};
 use crate::runtime::memory;
-use crate::stats::probability::interval::Confidence;
+use crate::stats::probability::interval::wilson;
 use crate::stats::source::Read;
+use crate::stats::student::Confidence;
 use crate::{Average, Dependence, Numbers, Probability, Residual, Sampling, Target};
 
 pub(super) type Fields<'py> = Bound<'py, PyDict>;
@@ -45,10 +46,17 @@ fn averaged<'py, C>(
             fields,
             rhat = column(py, cells, shape, |it| read(it).estimate.rhat)?,
             dependent = column(py, cells, shape, |it| read(it).estimate.dependent)?,
-            mixes_poorly = column(py, cells, shape, |it| read(it)
-                .estimate
-                .mixes_poorly(read(it).n))?,
         );
+    }
+    if cells.iter().any(|it| read(it).estimate.df.is_finite()) {
+        set!(
+            fields,
+            df = column(py, cells, shape, |it| read(it).estimate.df)?
+        );
+    }
+    if cells.iter().any(|it| read(it).estimate.doubt.is_some()) {
+        let code = |it: &C| read(it).estimate.doubt.map_or(0, |doubt| doubt as u8);
+        set!(fields, doubt = column(py, cells, shape, code)?);
     }
     Ok(fields)
 }
@@ -217,6 +225,7 @@ pub(super) fn cumulative_response<'py>(
 pub(super) fn interval<'py>(
     estimate: &Object<'py>,
     trials: &Object<'py>,
+    df: &Object<'py>,
     shape: Vec<usize>,
     level: f64,
 ) -> PyResult<(Object<'py>, Object<'py>)> {
@@ -225,9 +234,14 @@ pub(super) fn interval<'py>(
         Confidence::new(level)?,
         shape.iter().product(),
     );
-    let (estimate, trials) = (numbers(estimate)?, numbers(trials)?);
-    estimate.require_len(cells).and(trials.require_len(cells))?;
-    let around = |cell| confidence.around(estimate.get(cell).to_f64(), trials.get(cell).to_f64());
+    let (estimate, trials, df) = (numbers(estimate)?, numbers(trials)?, numbers(df)?);
+    [estimate, trials, df]
+        .iter()
+        .try_for_each(|it| it.require_len(cells))?;
+    let around = |cell| {
+        let [p, trials, df] = [estimate, trials, df].map(|it| it.get(cell).to_f64());
+        wilson(p, trials, confidence.t(df))
+    };
     let ends = memory::collect((0..cells).map(around))?;
     Ok((
         column(py, &ends, &shape, |it| it[0])?,

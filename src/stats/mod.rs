@@ -11,11 +11,13 @@ pub(crate) mod flaws;
 pub(crate) mod indicator;
 pub(crate) mod method;
 pub(crate) mod nan;
+pub(crate) mod pilot;
 pub(crate) mod precision;
 pub(crate) mod probability;
 pub(crate) mod quantile_se;
 pub(crate) mod sorted;
 pub(crate) mod source;
+pub(crate) mod student;
 #[cfg(test)]
 mod tests;
 pub(crate) mod weights;

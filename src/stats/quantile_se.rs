@@ -7,58 +7,61 @@ use super::columns::quantile::{require_probabilities, selected};
 use super::indicator::Indicator;
 use super::indicator::target::Bounds;
 use super::method::Rank;
-use super::sorted::trends;
+use super::probability::shares::Shares;
 use super::source::{Pass, only};
+use super::student::Confidence;
 use crate::error::{CHANGED, ensure};
 use crate::layout::{Matrix, Place, transposed};
 use crate::runtime::{memory, threads};
 use crate::select::place;
-use crate::{Dependence, Draws, Element, Method, Result, Sampling, Source};
+use crate::{Draws, Element, Method, Result, Sampling, Source};
 
 /// The normal probabilities one SD either side of the mean, to the digits that R's posterior has.
 const ONE_SD: [f64; 2] = [0.158_655_3, 0.841_344_7];
 
 /// For each probability and column, half the distance between the draws that bound a 68% interval
-/// for the quantile. It is NaN where chains show nothing of their mixing. Weights are not used.
+/// for the quantile. With Geyer's ESS it is NaN where chains show nothing of their mixing.
+/// Weights are not used.
 pub fn quantile_se<T: Element>(
     draws: &impl Source<T>,
     probabilities: &[f64],
     sampling: &Sampling<'_>,
 ) -> Result<Vec<f64>> {
-    sampling.check(draws)?;
+    let design = sampling.check(draws)?;
+    let design = design.unweighted();
     require_probabilities(probabilities)?;
     let (rows, columns) = (draws.rows(), draws.columns());
     // Nothing is over the maximum, so the indicator for 1 is taken just under it.
     let inner = probabilities.iter().map(|p| p.min(1.0 - 0.5 / rows as f64));
     let cuts = selected(draws, &inner.collect::<Vec<_>>(), Method::Lower)?;
     let under = memory::collect(cuts.iter().map(|&cut| Bounds::between(T::LOWEST, cut)))?;
-    let under = draws.screens_and_bits(&Indicator::from_bounds(under, columns, 1)?)?;
-    let valid = memory::collect(under[..columns].iter().map(|(screen, _)| screen.counts.n()))?;
+    let under = Indicator::from_bounds(under, columns, 1)?;
+    let shares = Shares::read(draws, &under, &design)?;
+    let valid = memory::collect(
+        shares.screens[..columns]
+            .iter()
+            .map(|screen| screen.counts.n()),
+    )?;
     sampling.nan_policy.permit_counts(draws, &valid)?;
 
-    let shows =
-        |cell: usize| sampling.dependence == Dependence::Auto && under[cell].0.shows_dependence();
-    let suspects = (0..columns).filter(|&c| (c..under.len()).step_by(columns).any(shows));
-    let trends = trends(draws, memory::collect(suspects)?)?;
+    let found = shares.assess(draws, &under, &design)?;
     let plain = memory::collect(
         probabilities
             .iter()
             .map(|&p| ranks_around(p, rows, rows as f64)),
     )?;
     let ranks = threads::map(
-        0..under.len(),
+        0..found.len(),
         draws.size() * probabilities.len(),
         |(): &mut (), cell| {
             let (at, column) = (cell % probabilities.len(), cell / probabilities.len());
-            let (cell, n) = (at * columns + column, valid[column]);
-            let dependent = sampling.dependence == Dependence::Mcmc
-                || (shows(cell) && !trends[column].is_sorted());
-            Ok(match (dependent && n > 0, n == rows) {
-                (true, _) => ranks_around(
-                    probabilities[at],
-                    n,
-                    under[cell].1.mixing(sampling.chains)?.ess,
-                ),
+            let (estimate, n) = (found[at * columns + column].estimate(), valid[column]);
+            Ok(match (estimate.dependent && n > 0, n == rows) {
+                // One number must carry the uncertainty of the ESS too.
+                (true, _) => {
+                    let ess = estimate.ess * Confidence::USUAL.discount(estimate.df);
+                    ranks_around(probabilities[at], n, ess)
+                }
                 (false, true) => plain[at],
                 (false, false) => ranks_around(probabilities[at], n, n as f64),
             })

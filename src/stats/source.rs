@@ -5,7 +5,7 @@
 //! single chunk. The statistic then finishes the job, so its checks and errors are the same for
 //! every source.
 
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -80,13 +80,13 @@ pub(crate) trait Read<T: Element>: Deref<Target = Outline> + Clone {
     /// The order statistics of each column. There is at least one rank.
     fn select(&self, ranks: &[Rank]) -> Result<Selection<T>>;
 
-    /// Passes the draws of each result through a sink, in order. `sink` makes one for a number of
-    /// draws, and the draws are only ever shared among sinks at multiples of `unit`.
+    /// Passes the draws of each result through a sink, in order. `sink` makes one for some of the
+    /// rows, and the draws are only ever shared among sinks at multiples of `unit`.
     fn read<K: Sink>(
         &self,
         indicator: &Indicator<T>,
         unit: usize,
-        sink: impl Fn(usize) -> Result<K> + Sync,
+        sink: impl Fn(Range<usize>) -> Result<K> + Sync,
     ) -> Result<Vec<K>>;
 
     /// Memory that holds every value and not many others, if there is such a stretch.
@@ -104,7 +104,9 @@ pub(crate) trait Read<T: Element>: Deref<Target = Outline> + Clone {
     /// The same draws with only these columns, which ascend.
     fn with_columns(&self, columns: Vec<usize>) -> Self {
         let mut view = self.clone();
-        view.outline_mut().keep_columns(columns);
+        if columns.len() < self.columns() {
+            view.outline_mut().keep_columns(columns);
+        }
         view
     }
 
@@ -114,13 +116,13 @@ pub(crate) trait Read<T: Element>: Deref<Target = Outline> + Clone {
 
     fn bits(&self, indicator: &Indicator<T>) -> Result<Vec<Bits>> {
         Bits::require_room(indicator.results(), self.rows())?;
-        self.read(indicator, WORD, Bits::new)
+        self.read(indicator, WORD, |rows| Bits::new(rows.len()))
     }
 
     fn screens_and_bits(&self, indicator: &Indicator<T>) -> Result<Vec<(Screen, Bits)>> {
         Bits::require_room(indicator.results(), self.rows())?;
         self.read(indicator, WORD, |rows| {
-            Ok((Screen::default(), Bits::new(rows)?))
+            Ok((Screen::default(), Bits::new(rows.len())?))
         })
     }
 }
@@ -144,7 +146,7 @@ impl<T: Element> Read<T> for Draws<'_, T> {
         &self,
         indicator: &Indicator<T>,
         unit: usize,
-        sink: impl Fn(usize) -> Result<K> + Sync,
+        sink: impl Fn(Range<usize>) -> Result<K> + Sync,
     ) -> Result<Vec<K>> {
         indicator.read(self, unit, sink)
     }

@@ -2,6 +2,7 @@
 
 pub(crate) mod target;
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use self::target::Bounds;
@@ -11,7 +12,10 @@ use crate::kernels::tile::Tile;
 use crate::kernels::with_best_instructions;
 use crate::layout::{Patch, Scanner, Thresholds};
 use crate::runtime::{memory, threads};
+use crate::stats::precision::marks::Marks;
+use crate::stats::precision::plan::Plan;
 use crate::stats::precision::screen::Screen;
+use crate::stats::precision::signs;
 use crate::stats::precision::word::{Sink, Word, Words};
 use crate::{Draws, Element, Result, Target};
 
@@ -94,6 +98,15 @@ impl<T: Element> Indicator<T> {
         })
     }
 
+    /// The indicator of only these passes.
+    pub fn with_passes(&self, passes: impl Iterator<Item = usize>) -> Result<Self> {
+        let bounds = passes.flat_map(|pass| &self.bounds[pass * self.columns..][..self.columns]);
+        Ok(Self {
+            ignored: memory::copy(&self.ignored)?,
+            ..Self::from_bounds(memory::collect(bounds.copied())?, self.columns, self.span)?
+        })
+    }
+
     /// The words of one column of a patch, counted within it.
     #[inline(always)]
     fn words<'a>(&self, patch: &Patch<'a, T>, column: usize) -> Words<'a> {
@@ -112,10 +125,11 @@ impl<T: Element> Indicator<T> {
         &self,
         draws: &Draws<'_, T>,
         unit: usize,
-        sink: impl Fn(usize) -> Result<K> + Sync,
+        sink: impl Fn(Range<usize>) -> Result<K> + Sync,
     ) -> Result<Vec<K>> {
         let passes = self.thresholds.passes();
-        let sinks = |count, rows| memory::try_collect((0..count).map(|_| sink(rows)));
+        let sinks =
+            |count, rows: Range<usize>| memory::try_collect((0..count).map(|_| sink(rows.clone())));
         let across = !draws.by_column().follows_memory();
         let work = (draws.size()).saturating_mul(passes + usize::from(across));
         let blocks = draws.blocks(work, unit, self.span);
@@ -128,9 +142,9 @@ impl<T: Element> Indicator<T> {
             let groups = block.items.start / self.span..block.items.end / self.span;
             // The sinks of the first rows take in the later ones.
             let room = if block.lines.start == 0 {
-                draws.rows()
+                0..draws.rows()
             } else {
-                block.lines.len()
+                block.lines.clone()
             };
             let mut sinks: Vec<K> = sinks(passes * groups.len(), room)?;
             if self.span == 1 && self.ignored.is_empty() {
@@ -240,8 +254,13 @@ impl<T: Element> Indicator<T> {
     }
 }
 
-/// The [`Screen`] of up to [`SHORT`] draws that lie side by side, without an allocation.
-pub(crate) fn screen_short<T: Element>(values: &[T], bounds: &Bounds<T>) -> Screen {
+/// The [`Screen`] of up to [`SHORT`] draws that lie side by side, if they have neither NaN nor any
+/// sign of dependence. It does not allocate.
+pub(crate) fn screen_short<T: Element>(
+    values: &[T],
+    bounds: &Bounds<T>,
+    plan: &Plan,
+) -> Option<Screen> {
     let (mut screen, (low, high), len) = (Screen::default(), thresholds(bounds), values.len());
     let mut words = [[0; SHORT / WORD]; 2];
     let [at_least, at_most] = words.each_mut().map(|side| &mut side[..len.div_ceil(WORD)]);
@@ -256,13 +275,24 @@ pub(crate) fn screen_short<T: Element>(values: &[T], bounds: &Bounds<T>) -> Scre
             words: at_most,
         }),
     );
-    with_best_instructions!(screen.extend(Words {
-        at_least,
-        at_most,
-        empty: emptiness(bounds),
-        len
-    }));
-    screen
+    with_best_instructions!({
+        screen.extend(Words {
+            at_least,
+            at_most,
+            empty: emptiness(bounds),
+            len,
+        });
+        (at_least.iter_mut().zip(&*at_most)).for_each(|(word, other)| *word &= other);
+        let marks = Marks {
+            set: Cow::Borrowed(at_least),
+            valid: None,
+            len,
+            count: len,
+            marked: screen.counts.within,
+        };
+        (screen.counts.omitted == 0 && !signs::in_indicator(&screen, &marks, &[], plan))
+            .then_some(screen)
+    })
 }
 
 /// A target that holds no value gets one, and [`emptiness`] moves its draws to the right side.

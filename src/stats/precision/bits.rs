@@ -1,24 +1,22 @@
 //! A whole indicator as packed bits, on which an autocovariance is shift, AND and count.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use super::geyer::{self, Mixing};
 use super::lagged::lagged_products;
-use super::word::{Sink, Word, compact};
+use super::terms::Terms;
+use super::word::{Sink, Word, Words};
+use crate::Result;
 use crate::kernels::compare::{WORD, first_bits};
 use crate::kernels::with_best_instructions;
 use crate::runtime::interrupt::checkpoint;
 use crate::runtime::memory;
 use crate::runtime::threads::pieces;
-use crate::{Chains, Result};
-
-type Ranges = Vec<Range<usize>>;
 
 /// Past this lag, one Fourier transform is quicker than going on lag by lag.
 const DIRECT_LAGS: usize = 2048;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Bits {
     pub within: Vec<u64>,
     pub valid: Vec<u64>,
@@ -33,6 +31,13 @@ impl Sink for Bits {
         self.len += word.len;
     }
 
+    #[inline(always)]
+    fn extend(&mut self, words: Words<'_>) {
+        self.within.extend(words.iter().map(|word| word.within));
+        self.valid.extend(words.iter().map(|word| word.valid()));
+        self.len += words.len;
+    }
+
     fn append(&mut self, next: Self) {
         self.within.extend_from_slice(&next.within);
         self.valid.extend_from_slice(&next.valid);
@@ -42,7 +47,7 @@ impl Sink for Bits {
 
 /// The `len <= 64` bits from `start` on.
 #[inline(always)]
-fn extract(words: &[u64], start: usize, len: usize) -> u64 {
+pub(super) fn extract(words: &[u64], start: usize, len: usize) -> u64 {
     let word = |index: usize| u128::from(words.get(index).copied().unwrap_or(0));
     ((word(start / WORD) | word(start / WORD + 1) << WORD) >> (start % WORD)) as u64
         & first_bits(len)
@@ -62,56 +67,33 @@ impl Bits {
     pub fn require_room(count: usize, rows: usize) -> Result<()> {
         memory::require_room::<u64>(count.saturating_mul(2 * rows.div_ceil(WORD) + 16))
     }
+}
 
-    /// The indicator without its NaN, and where each chain lies in that.
-    #[inline(always)]
-    fn closed_up(&self, chains: Chains<'_>) -> Result<(Cow<'_, [u64]>, Ranges)> {
-        let chains = chains.ranges(self.len)?;
-        if ones(&self.valid) == self.len as u64 {
-            return Ok((Cow::Borrowed(&self.within), chains));
-        }
-        let (mut words, mut end) = (memory::filled(0, self.within.len() + 1)?, 0);
-        let close_up = |chain: Range<usize>| {
-            let start = end;
-            for rows in pieces(chain, WORD) {
-                let valid = extract(&self.valid, rows.start, rows.len());
-                let bits = compact(extract(&self.within, rows.start, rows.len()), valid);
-                let bits = u128::from(bits) << (end % WORD);
-                words[end / WORD] |= bits as u64;
-                words[end / WORD + 1] |= (bits >> WORD) as u64;
-                end += valid.count_ones() as usize;
-            }
-            start..end
-        };
-        let chains = memory::collect(chains.into_iter().map(close_up))?;
-        Ok((Cow::Owned(words), chains))
-    }
-
-    /// The ESS and R-hat of the indicator, taken as these chains.
-    pub fn mixing(&self, chains: Chains<'_>) -> Result<Mixing> {
-        with_best_instructions!(self.split_and_mix(chains))
-    }
-
-    #[inline(always)]
-    fn split_and_mix(&self, chains: Chains<'_>) -> Result<Mixing> {
-        let (words, chains) = self.closed_up(chains)?;
-        let (starts, len) = geyer::halves(&chains)?;
-        // A spare word after each half chain lets a shift read past its end.
-        let stride = len.div_ceil(WORD) + 1;
-        let mut halves = memory::filled(0, starts.len() * stride)?;
-        for (half, &start) in halves.chunks_mut(stride).zip(&starts) {
-            for (word, bits) in half.iter_mut().zip(pieces(start..start + len, WORD)) {
-                *word = extract(&words, bits.start, bits.len());
-            }
-        }
-        let mut mixing = split_mixing(&halves, stride, len)?;
-        mixing.ess /= geyer::share_covered(&chains, starts.len(), len);
-        Ok(mixing)
-    }
+/// Geyer's ESS and the R-hat of the marks of some terms.
+pub(super) fn mixing(terms: &Terms<'_>, chains: &[Range<usize>]) -> Result<Mixing> {
+    terms.closed_up(chains, |terms, chains| {
+        with_best_instructions!(split_and_mix(&terms.marks.set, chains))
+    })
 }
 
 #[inline(always)]
-fn ones(words: &[u64]) -> u64 {
+fn split_and_mix(words: &[u64], chains: &[Range<usize>]) -> Result<Mixing> {
+    let (starts, len) = geyer::halves(chains)?;
+    // A spare word after each half chain lets a shift read past its end.
+    let stride = len.div_ceil(WORD) + 1;
+    let mut halves = memory::filled(0, starts.len() * stride)?;
+    for (half, &start) in halves.chunks_mut(stride).zip(&starts) {
+        for (word, bits) in half.iter_mut().zip(pieces(start..start + len, WORD)) {
+            *word = extract(words, bits.start, bits.len());
+        }
+    }
+    let mut mixing = split_mixing(&halves, stride, len)?;
+    mixing.ess /= geyer::share_covered(chains, starts.len(), len);
+    Ok(mixing)
+}
+
+#[inline(always)]
+pub(super) fn ones(words: &[u64]) -> u64 {
     words.iter().map(|word| u64::from(word.count_ones())).sum()
 }
 

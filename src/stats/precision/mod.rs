@@ -1,17 +1,50 @@
 //! Monte Carlo error: whether draws are independent, and what they are worth if not.
+//!
+//! [`assessment`] is the way in. The rest is what it calls, from the draws upwards:
+//!
+//! | Modules | Job |
+//! | --- | --- |
+//! | `word`, `bits`, `marks`, `terms` | The draws, as bits and as what each adds to the error |
+//! | `screen`, `plan`, `sketch`, `signs`, `windows` | Whether flat draws show any dependence |
+//! | `period`, `folds`, `structure`, `groups` | Which draws have a chain or a parent in common |
+//! | `spectrum`, `inflation` | What that costs |
+//! | `design` | Which of these apply |
+//! | `batches`, `stream`, `trend` | The same for a stream |
+//! | `geyer`, `series`, `lagged` | Geyer's estimator, for R posterior's numbers |
 
+pub(crate) mod assessment;
 pub(crate) mod batches;
 pub(crate) mod bits;
+pub(crate) mod design;
+mod folds;
 pub(crate) mod geyer;
+mod groups;
+pub(crate) mod inflation;
 pub(crate) mod lagged;
+pub(crate) mod marks;
+mod mean;
+mod period;
+pub(crate) mod plan;
 pub(crate) mod screen;
 pub(crate) mod series;
+pub(crate) mod signs;
+pub(crate) mod sketch;
+pub(crate) mod spectrum;
+pub(crate) mod stream;
+mod structure;
+pub(crate) mod terms;
+#[cfg(test)]
+mod tests;
 pub(crate) mod trend;
+pub(crate) mod weighted;
+mod windows;
 pub(crate) mod word;
 
 use std::ops::Range;
 use std::str::FromStr;
 
+use self::design::Design;
+pub use self::groups::Groups;
 use crate::error::{choose, ensure};
 use crate::runtime::{memory, threads};
 use crate::{Error, NanPolicy, Outline, Result, Weights};
@@ -26,6 +59,8 @@ pub enum Dependence {
     Independent,
     /// They are Markov chains.
     Mcmc,
+    /// They are Markov chains, and the error is Geyer's, as R's posterior computes it.
+    Geyer,
 }
 
 impl FromStr for Dependence {
@@ -36,6 +71,7 @@ impl FromStr for Dependence {
             ("auto", Self::Auto),
             ("independent", Self::Independent),
             ("mcmc", Self::Mcmc),
+            ("geyer", Self::Geyer),
         ];
         choose("dependence", name, &choices)
     }
@@ -82,6 +118,8 @@ pub struct Sampling<'a> {
     pub chains: Chains<'a>,
     /// Their importance weights, if any.
     pub weights: Option<&'a Weights>,
+    /// The parent of each, if some share one.
+    pub groups: Option<&'a Groups>,
     /// What to do about NaN.
     pub nan_policy: NanPolicy,
 }
@@ -92,21 +130,44 @@ impl Default for Sampling<'_> {
             dependence: Dependence::Auto,
             chains: Chains::Equal(1),
             weights: None,
+            groups: None,
             nan_policy: NanPolicy::Raise,
         }
     }
 }
 
 impl Sampling<'_> {
-    /// Checks that this describes `draws`, and returns their weights.
-    pub(crate) fn check(&self, draws: &Outline) -> Result<Option<&[f64]>> {
+    /// Checks that this describes `draws`.
+    pub(crate) fn check(&self, draws: &Outline) -> Result<Design<'_>> {
         draws.require_values()?;
         let (rows, chains) = (draws.rows(), self.chains);
         ensure!(
             chains.fit(rows),
             "{rows} draws do not make the chains {chains:?}"
         );
-        self.weights.map(|weights| weights.of(draws)).transpose()
+        if let Some(labels) = self.groups.map(|groups| groups.codes().len()) {
+            ensure!(
+                labels == rows,
+                "groups has {labels} labels for {rows} draws"
+            );
+            ensure!(
+                self.dependence != Dependence::Geyer,
+                "dependence=\"geyer\" knows only chains; leave it out to use groups"
+            );
+        }
+        let (chains, axes) = (
+            chains.ranges(rows)?,
+            draws.draw_shape().filter(|&len| len > 1),
+        );
+        let is_pooled = axes.clone().count() > 1 + usize::from(chains.len() > 1)
+            && axes.clone().product::<usize>() == rows;
+        Ok(Design {
+            dependence: self.dependence,
+            chains: chains.into(),
+            pooled: is_pooled.then(|| axes.collect()),
+            groups: self.groups,
+            weights: self.weights.map(|weights| weights.of(draws)).transpose()?,
+        })
     }
 }
 
@@ -122,18 +183,36 @@ pub struct Estimate {
     /// Split R-hat, where the draws were taken as chains.
     pub rhat: f64,
     /// The number of trials on which to base a binomial interval. It is `ess` for a count, unless
-    /// that is NaN; 0 means that nothing is known.
+    /// Geyer's is NaN; 0 means that nothing is known.
     pub trials: f64,
     /// Whether the error allows for dependence.
     pub dependent: bool,
+    /// The degrees of freedom of the error, for Student's t. Infinite if a formula gives it.
+    pub df: f64,
+    /// Why the error may be too small even so.
+    pub doubt: Option<Doubt>,
+}
+
+/// Why some draws cannot support an error. The interval has been widened as far as they show.
+///
+/// Stored results hold these numbers, so new causes go last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Doubt {
+    /// The chains disagree, or are worth very few independent draws.
+    Mixing = 1,
+    /// The draws repeat a few parents, such as subjects or stuck walkers.
+    FewParents,
+    /// The rarer outcome came in under five independent runs.
+    FewEvents,
+    /// A few stretches hold much of the variance, as visits to another mode do.
+    Bursts,
+    /// A few weights dominate.
+    HeavyWeights,
+    /// A few draws hold nearly all of a mean.
+    SkewedTerms,
 }
 
 impl Estimate {
-    /// Whether chains of `n` draws in all disagree, or are worth too little to trust their error.
-    pub fn mixes_poorly(&self, n: usize) -> bool {
-        self.dependent && (self.rhat > 1.05 || self.ess < (n as f64 / 20.0).min(50.0))
-    }
-
     /// The share of `n` independent draws that `within` is.
     #[inline]
     pub(crate) fn binomial(within: usize, n: usize) -> Self {
@@ -145,20 +224,8 @@ impl Estimate {
             rhat: f64::NAN,
             trials: n as f64,
             dependent: false,
-        }
-    }
-
-    /// The same share of `n` draws, with the error that `mixing` gives it. The SD has divisor
-    /// n - 1, as in R's posterior.
-    pub(crate) fn with_mixing(self, n: usize, mixing: geyer::Mixing) -> Self {
-        let variance = self.value * (1.0 - self.value) * n as f64 / (n as f64 - 1.0);
-        Self {
-            value: self.value,
-            se: (variance / mixing.ess).sqrt(),
-            ess: mixing.ess,
-            rhat: mixing.rhat,
-            trials: mixing.ess.max(0.0),
-            dependent: true,
+            df: f64::INFINITY,
+            doubt: None,
         }
     }
 }

@@ -4,6 +4,7 @@
 //! predictive draws, hides from that one, so another asks whether the counts of blocks of 64
 //! draws vary too much.
 
+use super::inflation::chi_square_limit;
 use super::word::{Sink, Word, Words, compact};
 use crate::kernels::compare::WORD;
 
@@ -124,6 +125,12 @@ impl Screen {
         self.counts.within <= self.pairs + 1
     }
 
+    /// Whether every draw is within, or none is.
+    #[inline(always)]
+    pub fn is_constant(&self) -> bool {
+        self.counts.within == 0 || self.counts.within == self.counts.n()
+    }
+
     /// The lag-1 correlation, with the draws taken as a ring.
     pub fn lag_one(&self) -> f64 {
         let n = self.counts.n() as f64;
@@ -192,8 +199,7 @@ impl Dispersion {
 
     /// Whether the ratio is more than chance above `expected`, by Wilson and Hilferty's cube root.
     pub fn exceeds(&self, expected: f64) -> bool {
-        let variance = 2.0 / (9.0 * self.freedom);
-        let limit = 1.0 - variance + CRITICAL_Z * variance.sqrt();
-        self.credible && self.freedom > 0.5 && self.ratio > expected * limit * limit * limit
+        let limit = chi_square_limit(self.freedom, CRITICAL_Z);
+        self.credible && self.freedom > 0.5 && self.ratio > expected * limit
     }
 }

@@ -39,13 +39,14 @@ impl Words<'_> {
         })
     }
 
-    /// The first `words` words, which are whole, and the rest.
+    /// The first `words` words, and the rest.
     #[inline(always)]
     pub fn split_at(self, words: usize) -> [Self; 2] {
         let (at_least, at_most) = (self.at_least.split_at(words), self.at_most.split_at(words));
+        let len = self.len.min(words * WORD);
         [
-            (at_least.0, at_most.0, words * WORD),
-            (at_least.1, at_most.1, self.len - words * WORD),
+            (at_least.0, at_most.0, len),
+            (at_least.1, at_most.1, self.len - len),
         ]
         .map(|(at_least, at_most, len)| Self {
             at_least,

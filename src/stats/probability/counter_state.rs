@@ -1,10 +1,14 @@
 //! A counter as plain numbers. Users keep these, so a change needs a new format version.
 
 use crate::error::ensure;
+use crate::kernels::compare::{WORD, first_bits};
 use crate::runtime::memory;
+use crate::stats::precision::inflation::Inflation;
 use crate::stats::precision::screen::Screen;
+use crate::stats::precision::spectrum::MOST_BATCHES;
+use crate::stats::precision::stream::{HEAD, Stream};
 use crate::stats::precision::trend::Trend;
-use crate::{Counter, Counts, Error, Result};
+use crate::{Counter, Counts, Error, MAX_VALUES, Result};
 
 const DAMAGED: &str = "this is not the state of a counter";
 
@@ -19,13 +23,22 @@ pub struct CounterState {
     pub counts: Vec<u64>,
     /// For each column: its first and last value, or NaN; whether it rose; whether it fell.
     pub trends: Vec<f64>,
+    /// The length of the longest chunk that was examined. Then for each result: the number of first
+    /// draws; which are within, 64 to a word; 1 and which are not NaN, or 0 if that is all of them;
+    /// and the bits of the time and the degrees of freedom that a rare outcome borrows, or of NaN.
+    /// Format 1 has none of this.
+    pub heads: Vec<u64>,
 }
 
 impl Counter {
     /// The counter as plain numbers, for storing.
     pub fn state(&self) -> Result<CounterState> {
-        let mut counts = Vec::new();
-        for (screen, batches) in &self.results {
+        let (mut counts, mut heads) = (Vec::new(), vec![self.examined as u64]);
+        for stream @ Stream {
+            screen, batches, ..
+        } in &self.results
+        {
+            write_head(stream, &mut heads)?;
             let (c, [cc, cm, mm]) = (screen.counts, screen.blocks);
             let [first, last] = screen.ends.unwrap_or_default().map(usize::from);
             let head = [
@@ -52,6 +65,7 @@ impl Counter {
             shape: self.shape.to_vec(),
             counts,
             trends: memory::collect(trends)?,
+            heads,
         })
     }
 
@@ -59,6 +73,7 @@ impl Counter {
     pub fn from_state(state: &CounterState) -> Result<Self> {
         let damaged = || Error::Invalid(DAMAGED.into());
         let (mut rest, mut results) = (&state.counts[..], Vec::new());
+        let (&examined, mut heads) = state.heads.split_first().unwrap_or((&0, &[]));
         while !rest.is_empty() {
             let (head, tail) = rest.split_first_chunk().ok_or_else(damaged)?;
             let [
@@ -94,7 +109,16 @@ impl Counter {
                 .0
                 .iter()
                 .map(|batch| batch.map(|n| n as usize));
-            memory::push(&mut results, (screen, memory::collect(batches)?))?;
+            let mut stream = Stream {
+                screen,
+                batches: memory::collect(batches)?,
+                ..Stream::default()
+            };
+            if !state.heads.is_empty() {
+                read_head(&mut heads, &mut stream).ok_or_else(damaged)?;
+            }
+            ensure!(stream.batches.len() <= MOST_BATCHES, "{DAMAGED}");
+            memory::push(&mut results, stream)?;
             rest = tail;
         }
         let trends = state
@@ -118,6 +142,51 @@ impl Counter {
             shape: state.shape[..].into(),
             results,
             trends,
+            examined: examined.min(MAX_VALUES) as usize,
         })
     }
+}
+
+fn write_head(stream: &Stream, words: &mut Vec<u64>) -> Result<()> {
+    let head = &stream.head;
+    let has_nan = head
+        .valid
+        .iter()
+        .map(|word| word.count_ones() as usize)
+        .sum::<usize>()
+        < head.len;
+    memory::push(words, head.len as u64)?;
+    memory::append(words, &head.within)?;
+    memory::push(words, has_nan.into())?;
+    memory::append(words, if has_nan { &head.valid } else { &[] })?;
+    let near = stream
+        .near
+        .map_or([f64::NAN; 2], |near| [near.time, near.df]);
+    memory::append(words, &near.map(f64::to_bits))
+}
+
+fn read_head(words: &mut &[u64], stream: &mut Stream) -> Option<()> {
+    let len = usize::try_from(*words.split_off_first()?)
+        .ok()
+        .filter(|&len| len <= HEAD)?;
+    let (head, count) = (&mut stream.head, len.div_ceil(WORD));
+    let within = words.split_off(..count)?;
+    head.valid = (0..count).map(|at| first_bits(len - at * WORD)).collect();
+    if *words.split_off_first()? == 1 {
+        (head.valid.iter_mut().zip(words.split_off(..count)?))
+            .for_each(|(all, valid)| *all &= valid);
+    }
+    head.within = within
+        .iter()
+        .zip(&head.valid)
+        .map(|(within, valid)| within & valid)
+        .collect();
+    head.len = len;
+    let [time, df] = words.split_off(..2)?.first_chunk()?.map(f64::from_bits);
+    stream.near = (time > 0.0).then_some(Inflation {
+        time,
+        df,
+        ..Inflation::NONE
+    });
+    Some(())
 }

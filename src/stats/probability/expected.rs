@@ -8,10 +8,19 @@ use crate::layout::{Matrix, transposed};
 use crate::runtime::{memory, threads};
 use crate::stats::flaws::Flaw;
 use crate::stats::nan::require_some;
-use crate::stats::precision::series::mean_probability;
-use crate::stats::precision::trend::Trend;
+use crate::stats::precision::assessment::Assessment;
+use crate::stats::precision::design::Design;
+use crate::stats::precision::marks::Marks;
+use crate::stats::precision::weighted::is_collapsed;
 use crate::stats::probability::normal::WORK;
-use crate::{Closed, Draws, Element, Estimate, Numbers, Result, Sampling, Target, Weights};
+use crate::stats::student::Confidence;
+use crate::{
+    Closed, Dependence, Doubt, Draws, Element, Estimate, Numbers, Result, Sampling, Target, Weights,
+};
+
+/// Far from a limit every mean rests on a few draws. One this small beside 1 / n is 0 to any user,
+/// so it gets a wide interval but no warning.
+const NEGLIGIBLE_EVENTS: f64 = 0.01;
 
 /// A probability that is a mean over draws.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,6 +31,41 @@ pub struct Average {
     pub n: usize,
     /// How many were NaN.
     pub omitted: usize,
+}
+
+impl Average {
+    /// A mean of probabilities over `rows` draws.
+    pub(crate) fn of(found: &Assessment, rows: usize) -> Self {
+        let mut estimate = found.estimate();
+        let (p, n, draws) = (
+            estimate.value.clamp(0.0, 1.0),
+            found.count as f64,
+            estimate.trials,
+        );
+        // No spread at all proves no more than a count of 0 does.
+        if found.events > 0.0 || found.count < 2 {
+            estimate.trials = (p * (1.0 - p) / (estimate.se * estimate.se)).max(0.0);
+        }
+        // Terms that rest on one or two draws say nothing of those that were not drawn, which may
+        // be as large as 1. So the interval is at least that of a count.
+        if estimate.doubt == Some(Doubt::SkewedTerms) && found.events < 3.0 {
+            estimate.trials = estimate
+                .trials
+                .min(draws / Confidence::USUAL.discount(estimate.df));
+        }
+        if estimate.doubt == Some(Doubt::SkewedTerms) && n * p.min(1.0 - p) < NEGLIGIBLE_EVENTS {
+            estimate.doubt = None;
+        }
+        if estimate.doubt == Some(Doubt::HeavyWeights) && is_collapsed(found.plain.ess, n) {
+            estimate.trials = estimate.trials.min(draws);
+        }
+        estimate.value = p;
+        Self {
+            estimate,
+            n: found.count,
+            omitted: rows - found.count,
+        }
+    }
 }
 
 /// The variability that is left given a prediction `f`. Each SD has the shape of the predictions.
@@ -48,8 +92,8 @@ fn expect<T: Element>(
     sampling: &Sampling<'_>,
     series: impl Fn(usize, &[T], &[&[f64]]) -> Result<Vec<f64>> + Sync,
 ) -> Result<Vec<Average>> {
-    let weights = sampling.check(draws)?;
-    memory::require_room::<Average>(passes.saturating_mul(3 * draws.columns()))?;
+    let design = sampling.check(draws)?;
+    memory::require_room::<Assessment>(passes.saturating_mul(3 * draws.columns()))?;
     let work = (draws.size().saturating_mul(passes)).saturating_mul(cost);
     let size = (draws.columns() / threads::tasks_for(work)).clamp(1, Matrix::<T>::LINE);
     let strips = threads::pieces(0..draws.columns(), size);
@@ -65,25 +109,34 @@ fn expect<T: Element>(
             let beside: Vec<&[f64]> = beside.iter().map(|lists| &lists[index][..]).collect();
             for pass in 0..passes {
                 let series = series(pass * draws.columns() + column, values, &beside)?;
-                let sorted = || Ok(Trend::of(draws, column)?.is_sorted());
-                let (estimate, n) = mean_probability(series, sampling, weights, sorted)?;
-                ensure!(
-                    n == 0 || !estimate.value.is_nan(),
-                    "every draw that is not NaN has weight 0"
-                );
-                let result = Average {
-                    estimate,
-                    n,
-                    omitted: draws.rows() - n,
-                };
-                results.push(result);
+                results.push(assess(series, values, &design)?);
             }
         }
         Ok(results)
     })?;
-    let results = memory::concat(parts)?;
-    require_some(results.iter().any(|result| result.n > 0))?;
-    transposed(&results, passes)
+    let mut results = memory::concat(parts)?;
+    require_some(results.iter().any(|result| result.count > 0))?;
+    Assessment::stand_in_for_constants(&mut results, design.chains.len());
+    let averages = results.iter().map(|found| Average::of(found, draws.rows()));
+    transposed(&memory::collect(averages)?, passes)
+}
+
+/// The mean of a series that was made from these draws.
+fn assess<T: Element>(series: Vec<f64>, draws: &[T], design: &Design<'_>) -> Result<Assessment> {
+    let present = || draws.iter().filter(|value| !value.is_missing());
+    if design.is_unknown() && (present().is_sorted() || present().rev().is_sorted()) {
+        return Assessment::of_mean(series, &design.assuming(Dependence::Independent));
+    }
+    let mut found = Assessment::of_mean(series, design)?;
+    if found.dependent && found.events == 0.0 && found.count > 0 {
+        // A constant shows nothing of how the chains mix, but the draws behind it may.
+        let values = memory::collect(draws.iter().map(|value| value.to_f64()))?;
+        let middle = present().map(|value| value.to_f64()).sum::<f64>() / found.count as f64;
+        found.borrow(
+            Assessment::of_share(Marks::over(&values, middle)?, &design.unweighted())?.inflation,
+        );
+    }
+    Ok(found)
 }
 
 /// The mean over draws of the exact probability of `target` given each draw of the prediction.

@@ -7,5 +7,7 @@ pub(crate) mod estimate;
 pub(crate) mod expected;
 pub(crate) mod interval;
 pub(crate) mod normal;
+mod rare;
+pub(crate) mod shares;
 #[cfg(test)]
 mod tests;

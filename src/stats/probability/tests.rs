@@ -9,6 +9,7 @@ use crate::*;
 
 const OMIT: Sampling = Sampling {
     dependence: Dependence::Auto,
+    groups: None,
     chains: Chains::Equal(1),
     weights: None,
     nan_policy: NanPolicy::Omit,
