@@ -72,6 +72,8 @@ class Case:
         given = self.constants()
         if isinstance(self.role, roles.PerDraw):
             given[self.varied] = np.broadcast_to(1, size(x, 0))
+        if isinstance(self.role, roles.Parents):
+            given[self.varied] = np.arange(size(x, 0))
         if Dims.DRAWS not in self.dims:
             given["times"] = np.arange(max(1, size(x, -1)))
         return self.function(x, **given | more)

@@ -15,7 +15,7 @@ Dim: TypeAlias = str | tuple[str, ...] | list[str] | None
 Axis: TypeAlias = int | tuple[int, ...]
 
 Closed: TypeAlias = Literal["both", "left", "right", "neither"]
-Dependence: TypeAlias = Literal["auto", "independent", "mcmc"]
+Dependence: TypeAlias = Literal["auto", "independent", "mcmc", "geyer"]
 Side: TypeAlias = Literal["both", "lower", "upper"]
 NanPolicy: TypeAlias = Literal["raise", "omit"]
 Source: TypeAlias = Literal["bootstrap", "posterior", "predictive"]

@@ -56,7 +56,7 @@ fn averaged<'py, C>(
     }
     if cells.iter().any(|it| read(it).estimate.doubt.is_some()) {
         let code = |it: &C| read(it).estimate.doubt.map_or(0, |doubt| doubt as u8);
-        set!(fields, doubt = column(py, cells, shape, code)?);
+        set!(fields, doubt_code = column(py, cells, shape, code)?);
     }
     Ok(fields)
 }

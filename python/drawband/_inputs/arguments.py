@@ -34,6 +34,22 @@ def per_draw(values: Any, shape: Shape, name: str) -> Array:
     return array.reshape(shape)
 
 
+def as_parents(labels: Any) -> Array:
+    """Labels of any kind as integers that are equal where they are, and in the same order."""
+    array = np.asarray(labels)
+    if array.dtype.kind in "iub" and not np.ma.is_masked(labels):
+        return array.astype(np.int64, copy=False)
+    try:
+        distinct, codes = np.unique(array, return_inverse=True)
+        is_whole = not np.ma.is_masked(labels) and all(it is not None for it in distinct[:1])
+        is_whole = is_whole and bool(np.all(distinct == distinct))
+    except TypeError:
+        is_whole = False
+    if not is_whole:
+        raise ValueError("groups must give every draw a label of one kind, with none missing")
+    return codes.reshape(array.shape).astype(np.int64, copy=False)
+
+
 def per_value(values: object, shape: Shape, axes: Shape, name: str) -> Array:
     """Values that broadcast against an array of `shape` whose draws are on `axes`."""
     array = as_real(values, name)

@@ -9,13 +9,20 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._types import Array, Axis, Dependence, NanPolicy, Shape
-from .._warnings import MixingWarning, warn
-from .arguments import per_draw
+from .._warnings import FewDrawsWarning, MixingWarning, warn
+from .arguments import as_parents, per_draw
 from .chunks import Chunks
 from .containers import is_chunked
 from .convert import as_real, widened
 
 _IN_PLACE = frozenset(map(np.dtype, (np.float64, np.float32, np.int64, np.uint64)))
+
+
+class _DefaultAxis(int):
+    """0, as a default that can be told from a caller's own 0."""
+
+
+FIRST_AXIS: int = _DefaultAxis()
 
 
 class StackedChains(NamedTuple):
@@ -27,10 +34,15 @@ class StackedChains(NamedTuple):
 class Design:
     """How the draws were made, as the core takes it."""
 
-    __slots__ = ("chain_lengths", "chains", "dependence", "nan_policy", "weights")
+    __slots__ = ("chain_lengths", "chains", "dependence", "groups", "nan_policy", "weights")
 
     def __init__(
-        self, draws: Draws, dependence: Dependence, weights: object, nan_policy: NanPolicy
+        self,
+        draws: Draws,
+        dependence: Dependence,
+        weights: object,
+        nan_policy: NanPolicy,
+        groups: object = None,
     ) -> None:
         chains = draws.chains
         if chains and dependence != "independent":
@@ -41,15 +53,32 @@ class Design:
                     f"({draws.rows // chains:,}); are chain_axis and axis swapped?",
                     MixingWarning,
                 )
+        elif draws.looks_like_chains:
+            warn(
+                f"there are only {draws.rows} draws for each of {math.prod(draws.shape):,} "
+                "results; is the array chains x draws? Then pass chain_axis=0, axis=1. If it is "
+                "not, pass axis=0",
+                FewDrawsWarning,
+            )
         self.dependence, self.nan_policy = dependence, nan_policy
         self.chains, self.chain_lengths = chains or 1, draws.chain_lengths
         self.weights = draws.weights(weights)
+        self.groups = None if groups is None else draws.in_order(as_parents(groups), "groups")
 
 
 class Draws:
     """The draws in a type that the core reads."""
 
-    __slots__ = ("axes", "chain_lengths", "chains", "dtype", "rows", "shape", "values")
+    __slots__ = (
+        "axes",
+        "chain_lengths",
+        "chains",
+        "dtype",
+        "looks_like_chains",
+        "rows",
+        "shape",
+        "values",
+    )
 
     values: Any
     """An array, or `Chunks`."""
@@ -58,6 +87,8 @@ class Draws:
     chains: int | None
     chain_lengths: list[int] | None
     """The length of each chain, if they differ."""
+    looks_like_chains: bool
+    """Whether the axis was left to its default, and has few draws where the next has many."""
     rows: int
     """The number of draws."""
     shape: Shape
@@ -79,6 +110,10 @@ class Draws:
         shape, self.chains, self.chain_lengths = self.values.shape, None, None
         if not shape:
             raise ValueError(f"{name} must be an array with one entry per draw, not one number")
+        self.looks_like_chains = False
+        if axis is FIRST_AXIS:
+            axis, following = 0, shape[1] if shape[1:] else 0
+            self.looks_like_chains = 1 <= shape[0] <= 16 and following >= max(200, 25 * shape[0])
         if type(axis) is int and chain_axis is None and -len(shape) <= axis < len(shape):
             axis %= len(shape)
             self.axes, self.rows = (axis,), shape[axis]
@@ -116,11 +151,14 @@ class Draws:
         """One weight for each draw, in the core's order."""
         if weights is None or not self.values.size:
             return None
-        floats = per_draw(weights, self.draw_shape, "weights").astype(np.float64)
+        return self.in_order(weights, "weights").astype(np.float64)
+
+    def in_order(self, values: object, name: str) -> Array:
+        """One value for each draw, in the core's order."""
+        array = per_draw(values, self.draw_shape, name)
         if len(self.axes) == 1:
-            return floats.ravel()
-        order = [sorted(self.axes).index(axis) for axis in self.axes]
-        return floats.transpose(order).ravel()
+            return array.ravel()
+        return array.transpose([sorted(self.axes).index(axis) for axis in self.axes]).ravel()
 
 
 def draw_axes(ndim: int, axis: Any, chain_axis: object) -> Shape:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from .align import Fitted, Space, paired
-from .arguments import as_curve, as_hours, per_draw, per_value
+from .arguments import as_curve, as_hours, as_parents, per_draw, per_value
 from .containers import is_bare, read
 from .convert import as_array
 from .dimensions import Dims, called
@@ -108,6 +108,17 @@ class PerDraw(_Varying):
 
     def lay_out(self, call: Call, fitted: Fitted) -> Any:
         return np.broadcast_to(super().lay_out(call, fitted), call.space.shape(self.scope(call)))
+
+
+class Parents(PerDraw):
+    """One label for each draw, which need not be a number."""
+
+    def bind(self, call: Call, name: str) -> None:
+        if given := read(value := call.arguments.get(name)):
+            call.arguments[name] = given._with(values=as_parents(given.values))
+        elif value is not None:
+            call.arguments[name] = as_parents(value)
+        super().bind(call, name)
 
 
 class PerValue(_Varying):
@@ -213,3 +224,4 @@ class Subjects(Role):
 
 
 LIMITS: Mapping[str, Role] = dict.fromkeys(("lower", "upper"), Limit(("lower", "upper")))
+DESIGN: Mapping[str, Role] = {"weights": PerDraw(), "groups": Parents()}

@@ -13,7 +13,8 @@ from .._inputs.target import Grid, Limit, Target
 from .._plots.attainment import plot_attainment
 from .._stored import frozen, plain
 from .._types import Array, Closed
-from .._warnings import MixingWarning, warn
+from .._warnings import Caution, warn
+from .doubts import DOUBTS
 from .frames import Backend, to_frame
 from .report import Report, count, percent
 from .result import Count, Field, Result, Value
@@ -47,8 +48,10 @@ class ProbabilityEstimate(Result, Generic[Value]):
     """The number of trials that the interval is based on."""
     dependent: Field[bool | Value] = Field(False)
     """Whether the error allows for dependence among the draws."""
-    mixes_poorly: Field[bool | Value] = Field(False)
-    """Whether the chains disagree, or are worth too little for the error to be trusted."""
+    df: Field[Value] = Field(np.inf)
+    """The degrees of freedom of the error. They are infinite where a formula gives it."""
+    doubt_code: Count[Value] = Count(0)
+    """`doubt` as a number, which is 0 where there is none."""
     n: Count[Value] = Count()
     """The number of draws that were used."""
     n_omitted: Count[Value] = Count(0)
@@ -83,7 +86,7 @@ class ProbabilityEstimate(Result, Generic[Value]):
             state |= zip(estimates, state.pop("estimates"), strict=True)
             dependent = state["dependent"] = state["dependent"] != 0
             few = (state["ess"] < state["n"] / 20) & (state["ess"] < 50)
-            state["mixes_poorly"] = dependent & ((state["rhat"] > 1.05) | few)
+            state["doubt_code"] = 1 * (dependent & ((state["rhat"] > 1.05) | few))
         return super()._from_state(state, version)
 
     @property
@@ -95,8 +98,26 @@ class ProbabilityEstimate(Result, Generic[Value]):
         first: str = methods.item(0)
         return first if np.all(methods == first) else methods
 
+    @property
+    def doubt(self) -> str | Array:
+        """Why the error may still be too small, or "" if nothing suggests that it is.
+
+        It is one of "mixing", "few_parents", "few_events", "bursts", "heavy_weights" and
+        "skewed_terms", or an array of them for an array of results.
+        """
+        names: Array = np.array(["", *(it.name for it in DOUBTS)])[self._raw("doubt_code")]
+        return names if self._shape else str(names)
+
+    @property
+    def mixes_poorly(self) -> bool | Value:
+        """Whether the chains disagree, or are worth too little for the error to be trusted."""
+        poor: Any = self._raw("doubt_code") == 1
+        return poor if self.labels is None else self.labels.wrap(poor)
+
     def interval(self, level: float = 0.95) -> tuple[Value, Value]:
-        """The Wilson interval on the effective sample size. It keeps a width at 0% and 100%.
+        """Wilson's interval on the effective sample size, with Student's t on `df`.
+
+        It keeps a width at 0% and 100%.
 
         >>> import drawband as db
         >>> low, high = db.target_probability([1.0] * 400, lower=2).interval()
@@ -113,10 +134,11 @@ class ProbabilityEstimate(Result, Generic[Value]):
         if shape:
             raise ValueError(f"level must be one number between 0 and 1, not {level}")
         fields, shape = vars(self), self._shape
-        estimate, trials = fields["estimate"], fields["trials"]
+        estimate, trials, df = fields["estimate"], fields["trials"], fields.get("df", np.inf)
         if shape:
             estimate, trials = estimate.ravel(), trials.ravel()
-        return _core.interval(estimate, trials, shape, levels[0])
+            df = df.ravel() if "df" in fields else df
+        return _core.interval(estimate, trials, df, shape, levels[0])
 
     def plot(
         self,
@@ -176,33 +198,40 @@ class ProbabilityEstimate(Result, Generic[Value]):
         return {"lower": self.lower, "upper": self.upper} if self.event == "{}" else {}
 
     def _columns(self) -> dict[str, Any]:
-        columns = {name: self._raw(name) for name in ("estimate", "se", "ess", "rhat")}
+        columns = {name: self._raw(name) for name in ("estimate", "se", "ess", "df", "rhat")}
         counts = {name: self._raw(name) for name in ("n", "n_omitted")}
         return columns | {"se_method": self.se_method} | counts | self._tally()
 
     def _tally(self) -> dict[str, Any]:
         return {}
 
-    def _notes(self) -> list[str]:
-        if not np.isnan(self._raw("ess")).any():
+    def _doubts(self) -> list[Caution]:
+        """What to say of each kind of doubt, at the first cell that has it."""
+        if "doubt_code" not in vars(self):
             return []
-        if np.all(self._raw("trials")):
+        codes, cautions = self._raw("doubt_code"), []
+        for code, doubt in enumerate(DOUBTS, 1):
+            for cell in np.argwhere(codes == code)[:1].tolist():
+                ess, rhat = (np.asarray(self._raw(name))[tuple(cell)] for name in ("ess", "rhat"))
+                found = f"R-hat {rhat:.3g}, " * bool(code == 1 and rhat > 0) + f"ESS {ess:.3g}"
+                place = f"{self._place(cell)} ({found})"
+                cautions.append((f"{doubt.cause}{place}, so {doubt.advice}", doubt.category))
+        return cautions
+
+    def _notes(self) -> list[str]:
+        notes = [message[0].upper() + message[1:] for message, _ in self._doubts()]
+        if np.any(np.isnan(self._raw("ess")) & self._raw("dependent")):
             why = "the interval uses the ESS of the draws' median"
-        else:
-            why = "with draws this few or this stuck, the interval is 0 to 1"
-        return [f"SE and ESS are NaN where every draw agrees, which shows nothing of mixing; {why}"]
+            if not np.all(self._raw("trials")):
+                why = "with draws this few or this stuck, the interval is 0 to 1"
+            notes.append(
+                f"SE and ESS are NaN where every draw agrees, which shows nothing of mixing; {why}"
+            )
+        return notes
 
     def _warn(self) -> None:
-        if "mixes_poorly" not in vars(self) or not np.any(poor := self._raw("mixes_poorly")):
-            return
-        cell = np.argwhere(poor)[0].tolist()
-        ess, rhat = (np.asarray(self._raw(name))[tuple(cell)] for name in ("ess", "rhat"))
-        found = f"ESS {ess:.3g}" if np.isnan(rhat) else f"R-hat {rhat:.3g}, ESS {ess:.3g}"
-        warn(
-            f"the draws mix poorly{self._place(cell)} ({found}), so neither the estimate nor "
-            "its error can be trusted; run the sampler for longer",
-            MixingWarning,
-        )
+        for message, category in self._doubts():
+            warn(message, category)
 
     def _report(self) -> Report:
         fields, name = self._state(), self.label or "Y"

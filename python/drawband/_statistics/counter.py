@@ -27,8 +27,8 @@ if TYPE_CHECKING:
 class TargetCounter(Stored):
     """Count draws against a target as they arrive, in constant memory.
 
-    The arguments are those of `target_probability`. Dependent draws get their error from batch
-    means. A counter can be pickled, shared between threads, and merged with others that have the
+    The arguments are those of `target_probability`. For the error, a counter keeps one bit of
+    each of the first 20,480 draws, and sums over batches of them all. It can be pickled, shared between threads, and merged with others that have the
     same target. A call that fails changes nothing. If the first chunk has labels, the limits and
     the later chunks are matched with them.
 
@@ -152,8 +152,10 @@ class TargetCounter(Stored):
             # With no limits it counted every draw, where now it would count only True.
             arguments = arguments | {"lower": -math.inf, "closed": "both"}
         counter = cls(**arguments)
-        shape, counts, trends = state["counts"]
-        counter._counter = _core.Counter((shape, counts.astype("u8"), trends.astype("f8")))
+        # Format 1 has no first draws. The counter then keeps the first that it is given.
+        shape, counts, trends, *heads = state["counts"]
+        words = np.asarray(heads[0] if heads else [], "u8")
+        counter._counter = _core.Counter((shape, counts.astype("u8"), trends.astype("f8"), words))
         counter._labels = state.get("labels")
         return counter
 

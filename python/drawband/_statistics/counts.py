@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from .. import _core
 from .._inputs.bind import Chunked
 from .._inputs.dimensions import Dims
-from .._inputs.draws import Design, Draws
-from .._inputs.roles import LIMITS, PerDraw
+from .._inputs.draws import FIRST_AXIS, Design, Draws
+from .._inputs.roles import DESIGN, LIMITS
 from .._inputs.target import Grid, Target
 from .._results.probability import EVERY_TIME, TargetProbability
 from .._types import Axis, Closed, Dependence, Dim, NanPolicy
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
-_ROLES = {**LIMITS, "weights": PerDraw()}
+_ROLES = {**LIMITS, **DESIGN}
 
 
 def _with_shortcut(function: _Function) -> _Function:
@@ -51,12 +51,13 @@ def target_probability(
     upper: ArrayLike | None = None,
     *,
     closed: Closed = "both",
-    axis: Axis = 0,
+    axis: Axis = FIRST_AXIS,
     dim: Dim = None,
     nan_policy: NanPolicy = "raise",
     chain_axis: int | None = None,
     dependence: Dependence = "auto",
     weights: ArrayLike | None = None,
+    groups: ArrayLike | None = None,
     label: str | None = None,
 ) -> TargetProbability[Any]:
     """Estimate the probability that a draw lies between `lower` and `upper`.
@@ -72,8 +73,11 @@ def target_probability(
         nan_policy: Whether NaN and masked draws are an error or are left out.
         chain_axis: The axis of MCMC chains, as in ``chain_axis=0, axis=1``.
         dependence: "auto" allows for dependence if there are chains or the draws show it;
-            "mcmc" always does, and "independent" never.
+            "mcmc" always does, and "independent" never. "geyer" gives the error of R's posterior,
+            which is too small for slow chains under noise and for flattened or tiled draws.
         weights: An importance weight for each draw.
+        groups: A label for each draw's parent, such as its parameter draw or its index before
+            resampling. The error is clustered on it.
         label: What the draws are of, such as "trough", to print in place of "Y".
 
     >>> import drawband as db
@@ -90,7 +94,8 @@ def target_probability(
     """
     sample = Draws(draws, axis, "draws", chain_axis)
     target = Target.for_draws(lower, upper, closed, sample.dtype)
-    grid, design = Grid(sample.shape, target.shape), Design(sample, dependence, weights, nan_policy)
+    grid = Grid(sample.shape, target.shape)
+    design = Design(sample, dependence, weights, nan_policy, groups)
     limits = target.laid_out(grid.shape, sample.dtype, grid.order)
     fields = _core.curve_probability(sample, limits, grid.core_shape, 1, design)
     return TargetProbability._from_core(fields, grid, target, label, weighted=weights is not None)
@@ -109,6 +114,7 @@ def curve_probability(
     chain_axis: int | None = None,
     dependence: Dependence = "auto",
     weights: ArrayLike | None = None,
+    groups: ArrayLike | None = None,
     label: str | None = None,
 ) -> TargetProbability[Any]:
     """Estimate the probability that a curve is between `lower` and `upper` at every time.
@@ -124,7 +130,8 @@ def curve_probability(
     """
     sample = Draws(curves, axis, "curves", chain_axis)
     target = Target.for_draws(lower, upper, closed, sample.dtype)
-    grid, design = Grid(sample.shape, target.shape), Design(sample, dependence, weights, nan_policy)
+    grid = Grid(sample.shape, target.shape)
+    design = Design(sample, dependence, weights, nan_policy, groups)
     if not sample.shape or grid.shape[-1] != sample.shape[-1]:
         raise ValueError(
             f"each curve has shape {sample.shape}, whose last axis must be time, and the limits "

@@ -8,8 +8,8 @@ import numpy as np
 
 from .. import _core
 from .._inputs.arguments import per_value, require_option
-from .._inputs.draws import Design, Draws
-from .._inputs.roles import LIMITS, Paired, PerDraw, PerValue, Role
+from .._inputs.draws import FIRST_AXIS, Design, Draws
+from .._inputs.roles import DESIGN, LIMITS, Paired, PerValue, Role
 from .._inputs.target import Grid, Target
 from .._results.probability import ProbabilityEstimate
 from .._types import Array, Axis, Closed, Dependence, Dim, NanPolicy
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 _SDS = dict.fromkeys(("additive_sd", "proportional_sd", "log_sd"), PerValue())
 
 
-@statistic(Averages, roles={**LIMITS, **_SDS, "weights": PerDraw()})
+@statistic(Averages, roles={**LIMITS, **_SDS, **DESIGN})
 def integrated_probability(
     predictions: ArrayLike,
     lower: ArrayLike | None = None,
@@ -33,12 +33,13 @@ def integrated_probability(
     proportional_sd: ArrayLike = 0,
     log_sd: ArrayLike | None = None,
     closed: Closed = "both",
-    axis: Axis = 0,
+    axis: Axis = FIRST_AXIS,
     dim: Dim = None,
     nan_policy: NanPolicy = "raise",
     chain_axis: int | None = None,
     dependence: Dependence = "auto",
     weights: ArrayLike | None = None,
+    groups: ArrayLike | None = None,
     label: str | None = None,
 ) -> ProbabilityEstimate[Any]:
     """Average the exact probability of the target over posterior draws of the prediction.
@@ -67,7 +68,8 @@ def integrated_probability(
         raise ValueError("pass either log_sd, or additive_sd and proportional_sd")
     else:
         sds = _sd(log_sd, draws, "log_sd"), None
-    grid, design = Grid(draws.shape, target.shape), Design(draws, dependence, weights, nan_policy)
+    grid = Grid(draws.shape, target.shape)
+    design = Design(draws, dependence, weights, nan_policy, groups)
     limits = target.laid_out(grid.shape, None, grid.order)
     fields = _core.integrated_probability(draws, sds[0], sds[1], limits, grid.core_shape, design)
     return ProbabilityEstimate._from_core(fields, grid, target, label, weighted=weights is not None)
@@ -83,7 +85,7 @@ def _sd(value: ArrayLike, draws: Draws, name: str) -> Array:
 
 @statistic(
     Averages,
-    roles={"thresholds": Role(), "frequencies": Paired("thresholds"), "weights": PerDraw()},
+    roles={"thresholds": Role(), "frequencies": Paired("thresholds"), **DESIGN},
 )
 def cumulative_response(
     draws: ArrayLike,
@@ -91,12 +93,13 @@ def cumulative_response(
     frequencies: ArrayLike,
     *,
     direction: Literal["above", "below"] = "above",
-    axis: Axis = 0,
+    axis: Axis = FIRST_AXIS,
     dim: Dim = None,
     nan_policy: NanPolicy = "raise",
     chain_axis: int | None = None,
     dependence: Dependence = "auto",
     weights: ArrayLike | None = None,
+    groups: ArrayLike | None = None,
     label: str | None = None,
 ) -> ProbabilityEstimate[Any]:
     """Estimate attainment over a distribution of thresholds, such as the MICs of a pathogen.
@@ -125,7 +128,7 @@ def cumulative_response(
         )
     if not shares.any():
         raise ValueError("the frequencies are all 0")
-    design = Design(sample, dependence, weights, nan_policy)
+    design = Design(sample, dependence, weights, nan_policy, groups)
     limits = np.asarray(cuts.laid_out(cuts.shape, sample.dtype).lower)
     return ProbabilityEstimate._from_core(
         _core.cumulative_response(sample, limits, shares, above, design),

@@ -8,8 +8,8 @@ from .. import _core
 from .._inputs.arguments import as_curve, as_probabilities, shaped
 from .._inputs.bind import Chunked
 from .._inputs.dimensions import Dims
-from .._inputs.draws import Design, Draws
-from .._inputs.roles import NewAxis, PerCell, PerDraw
+from .._inputs.draws import FIRST_AXIS, Design, Draws
+from .._inputs.roles import NewAxis, Parents, PerCell, PerDraw
 from .._types import Array, Axis, Dependence, Dim, NanPolicy, QuantileMethod
 from .declare import statistic
 from .signatures import Arrays, Numbers
@@ -59,21 +59,29 @@ def quantile(
     return shaped(sample.narrowed(found), leading + sample.shape)
 
 
-@statistic(Numbers, roles={"q": NewAxis("quantile")}, chunked=Chunked.IN_CORE, in_units=True)
+@statistic(
+    Numbers,
+    roles={"q": NewAxis("quantile"), "groups": Parents()},
+    chunked=Chunked.IN_CORE,
+    in_units=True,
+)
 def quantile_se(
     draws: ArrayLike,
     q: ArrayLike,
     *,
-    axis: Axis = 0,
+    axis: Axis = FIRST_AXIS,
     dim: Dim = None,
     chain_axis: int | None = None,
-    dependence: Dependence = "mcmc",
+    dependence: Dependence = "auto",
+    groups: ArrayLike | None = None,
     nan_policy: NanPolicy = "raise",
 ) -> Any:
-    """Compute the Monte Carlo standard error of quantiles, as R posterior's ``mcse_quantile``.
+    """Compute the Monte Carlo standard error of quantiles.
 
-    Draws without a `chain_axis` are one chain. The error is NaN where no draw is over the quantile,
-    since that shows nothing of mixing. The arguments are those of `quantile` and
+    It is half the distance between the draws that bound a 68% interval for the quantile. For
+    dependent draws it is widened for the uncertainty of their ESS, so 1.96 errors either side still
+    make a 95% interval. ``dependence="geyer"`` gives R posterior's ``mcse_quantile``, which is NaN
+    where no draw is over the quantile. The arguments are those of `quantile` and
     `target_probability`.
 
     >>> import drawband as db
@@ -82,7 +90,7 @@ def quantile_se(
     """
     sample = Draws(draws, axis, "draws", chain_axis)
     probabilities, leading = as_probabilities(q, "q")
-    design = Design(sample, dependence, None, nan_policy)
+    design = Design(sample, dependence, None, nan_policy, groups)
     found = _core.quantile_se(sample, probabilities, design)
     return shaped(found, leading + sample.shape)
 

@@ -19,6 +19,10 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
 _FIRST_BATCH = 1000
+# A dependent stream that is stopped as soon as it looks precise is stopped when its error is too
+# low by chance. With this many draws and effective events, the error is known well enough.
+_FEWEST_DEPENDENT = 4000
+_FEWEST_EVENTS = 50
 _VALUES_IN_A_BATCH = 4_000_000
 
 
@@ -40,7 +44,8 @@ def simulate_until(
     """Draw until the interval for a target probability is narrow enough.
 
     It stops on the width of the Wilson interval, so a run with no draw inside does not stop on
-    an SE of 0. If the draws run out first, it warns and `converged` is False.
+    an SE of 0. A dependent stream also needs 4,000 draws and 50 effective events of the rarer
+    outcome, unless its interval is under a quarter of the width that was asked for. If the draws run out first, it warns and `converged` is False.
 
     Args:
         sampler: ``sampler(rng, n)`` returns `n` new draws along its first axis.
@@ -79,23 +84,36 @@ def simulate_until(
                 )
             made += batch
             with held():
-                low, high = counter.update(draws).result()._interval(level)
-            reached = float(np.max(high - low)) / 2
-            # The width falls as the root of n, but an early guess is rough, so at most double.
-            needed = min(max_draws, int(made * (reached / half_width) ** 2) + 1)
+                found = counter.update(draws).result()
+            low, high = found._interval(level)
+            reached = float(np.nanmax(high - low)) / 2
+            growth = _growth(found, np.subtract(high, low) / 2 / half_width)
+            # An early guess is rough, so the next batch at most doubles the draws.
+            needed = int(min(max_draws, made * growth + 1))
             if bar is not None:
                 bar.total = max(needed, made)
                 bar.update(batch)
             room = max(1, _VALUES_IN_A_BATCH * batch // np.size(draws))
             batch = min(max(needed - made, made // 50 + 1), made, room, max_draws - made)
-            batch *= reached > half_width
-    if reached > half_width:
-        warn(
-            f"all {made:,} draws are used and the half-width is still {reached:.3g}, "
-            f"not {half_width:.3g}; raise max_draws",
-            FewDrawsWarning,
-        )
-    return counter.result()._with(converged=reached <= half_width)
+            batch *= growth > 1
+    if growth > 1:
+        short = f"the half-width is still {reached:.3g}, not {half_width:.3g}"
+        if reached <= half_width:
+            short = "they are too dependent for their error to be known yet"
+        warn(f"all {made:,} draws are used and {short}; raise max_draws", FewDrawsWarning)
+    return counter.result()._with(converged=growth <= 1)
+
+
+def _growth(found: TargetProbability[Any], widths: Any) -> float:
+    """How many times the draws so far are needed. `widths` are multiples of the one wanted."""
+    growth = widths**2
+    if np.any(dependent := found._raw("dependent")):
+        share, trials, n = (found._raw(name) for name in ("estimate", "trials", "n"))
+        events = np.maximum(trials * np.minimum(share, 1 - share), 1e-9)
+        for_events = np.minimum(_FEWEST_EVENTS / events, 16 * growth)
+        enough = np.maximum(for_events, _FEWEST_DEPENDENT / np.maximum(n, 1))
+        growth = np.maximum(growth, dependent * enough)
+    return float(np.nanmax(growth))
 
 
 def _progress_bar(progress: bool | None) -> Any:

@@ -155,16 +155,20 @@ impl Sampling<'_> {
                 "dependence=\"geyer\" knows only chains; leave it out to use groups"
             );
         }
-        let (chains, axes) = (
-            chains.ranges(rows)?,
-            draws.draw_shape().filter(|&len| len > 1),
-        );
-        let is_pooled = axes.clone().count() > 1 + usize::from(chains.len() > 1)
-            && axes.clone().product::<usize>() == rows;
+        let chains = chains.ranges(rows)?;
+        let mut axes: Vec<usize> = draws.draw_shape().filter(|&len| len > 1).collect();
+        // Chains have the first axis to themselves, unless they are stacked along it.
+        let is_own_axis = axes.first() == Some(&chains.len());
+        let is_pooled = axes.len() > 1 + usize::from(is_own_axis) && axes.iter().product::<usize>() == rows;
+        if let (true, Chains::Equal(count @ 2..)) = (is_pooled && !is_own_axis, self.chains)
+            && axes[0].is_multiple_of(count)
+        {
+            axes.splice(..1, [count, axes[0] / count]);
+        }
         Ok(Design {
             dependence: self.dependence,
             chains: chains.into(),
-            pooled: is_pooled.then(|| axes.collect()),
+            pooled: is_pooled.then(|| axes.into()),
             groups: self.groups,
             weights: self.weights.map(|weights| weights.of(draws)).transpose()?,
         })
