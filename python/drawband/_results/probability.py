@@ -112,7 +112,8 @@ class ProbabilityEstimate(Result, Generic[Value]):
     def mixes_poorly(self) -> bool | Value:
         """Whether the chains disagree, or are worth too little for the error to be trusted."""
         poor: Any = self._raw("doubt_code") == 1
-        return poor if self.labels is None else self.labels.wrap(poor)
+        labelled: bool | Value = poor if self.labels is None else self.labels.wrap(poor)
+        return labelled
 
     def interval(self, level: float = 0.95) -> tuple[Value, Value]:
         """Wilson's interval on the effective sample size, with Student's t on `df`.

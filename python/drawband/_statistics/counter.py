@@ -27,10 +27,10 @@ if TYPE_CHECKING:
 class TargetCounter(Stored):
     """Count draws against a target as they arrive, in constant memory.
 
-    The arguments are those of `target_probability`. For the error, a counter keeps one bit of
-    each of the first 20,480 draws, and sums over batches of them all. It can be pickled, shared between threads, and merged with others that have the
-    same target. A call that fails changes nothing. If the first chunk has labels, the limits and
-    the later chunks are matched with them.
+    The arguments are those of `target_probability`. For its error, a counter keeps one bit of each
+    of the first 20,480 draws, and sums over batches of them all. It can be pickled, shared between
+    threads, and merged with others that have the same target. A call that fails changes nothing.
+    If the first chunk has labels, the limits and the later chunks are matched with them.
 
     >>> import drawband as db
     >>> here = db.TargetCounter(10, 20).update([8, 12, 15])

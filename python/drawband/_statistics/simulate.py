@@ -45,7 +45,8 @@ def simulate_until(
 
     It stops on the width of the Wilson interval, so a run with no draw inside does not stop on
     an SE of 0. A dependent stream also needs 4,000 draws and 50 effective events of the rarer
-    outcome, unless its interval is under a quarter of the width that was asked for. If the draws run out first, it warns and `converged` is False.
+    outcome, unless its interval is under a quarter of the width that was asked for. If the draws
+    run out first, it warns and `converged` is False.
 
     Args:
         sampler: ``sampler(rng, n)`` returns `n` new draws along its first axis.

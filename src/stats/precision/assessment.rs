@@ -68,7 +68,7 @@ impl Assessment {
             }
             return found.with_dependence(Terms::of_share(marks), design);
         };
-        found.plain = weighted_share(&marks, weights)?;
+        found.plain = weighted_share(&marks, weights, design.tail)?;
         let unweighted = Terms::of_share(marks);
         let settled = design.dependence == Dependence::Geyer || design.is_independent();
         if settled || unweighted.marks.rare() == 0 {
@@ -139,16 +139,15 @@ impl Assessment {
     pub fn borrow(&mut self, near: Option<Inflation>) {
         let Some(near) = near else { return };
         let own = self.inflation.unwrap_or(Inflation::NONE);
+        let mut time = own.time;
         if self.events == 0.0 || near.time > own.time {
             let trust = self.events / (self.events + near.time);
-            self.inflation = Some(Inflation {
-                time: libm::pow(own.time, trust) * libm::pow(near.time, 1.0 - trust),
-                df: if own.df.is_finite() { own.df } else { near.df },
-                shared: near.shared,
-                ..own
-            });
-            self.dependent = true;
+            time = libm::pow(own.time, trust) * libm::pow(near.time, 1.0 - trust);
+        } else if self.inflation.is_none() {
+            return;
         }
+        // A few runs of events look like bursts, which Wilson's interval already allows for.
+        (self.inflation, self.dependent) = (Some(Inflation { time, ..near }), true);
     }
 
     /// Dependent draws that are all alike, with nothing to borrow from, are worth as little as the

@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::inflation::Inflation;
 use super::structure::{self, Grid, Margin};
 use super::terms::Terms;
+use super::weighted::Tail;
 use super::{Dependence, Groups, signs, spectrum};
 use crate::Result;
 use crate::runtime::interrupt::checkpoint;
@@ -21,6 +22,7 @@ pub(crate) struct Design<'a> {
     pub pooled: Option<Cow<'a, [usize]>>,
     pub groups: Option<&'a Groups>,
     pub weights: Option<&'a [f64]>,
+    pub tail: Tail,
 }
 
 impl<'a> Design<'a> {
@@ -33,6 +35,7 @@ impl<'a> Design<'a> {
             pooled: None,
             groups: None,
             weights: None,
+            tail: Tail::default(),
         }
     }
 
@@ -74,6 +77,7 @@ impl<'a> Design<'a> {
     pub fn unweighted(&self) -> Design<'_> {
         Design {
             weights: None,
+            tail: Tail::default(),
             ..self.assuming(self.dependence)
         }
     }

@@ -67,8 +67,9 @@ impl Assessment {
         let mut events = 0.0;
         if powers.squares > 0.0 {
             events = powers.concentration.recip();
-            plain.df = events;
-            let is_heavy = powers.concentration - 3.0 / n > 0.1 && plain.ess < n / 2.0;
+            plain.df = design.tail.df(powers.concentration);
+            let is_heavy =
+                design.tail.dominates(powers.concentration, 3.0 / n) && plain.ess < 0.8 * n;
             let skewed = is_skewed(events, n).then_some(Doubt::SkewedTerms);
             plain.doubt = is_heavy.then_some(Doubt::HeavyWeights).or(skewed);
         }

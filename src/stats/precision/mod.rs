@@ -45,6 +45,7 @@ use std::str::FromStr;
 
 use self::design::Design;
 pub use self::groups::Groups;
+use self::weighted::Tail;
 use crate::error::{choose, ensure};
 use crate::runtime::{memory, threads};
 use crate::{Error, NanPolicy, Outline, Result, Weights};
@@ -159,18 +160,21 @@ impl Sampling<'_> {
         let mut axes: Vec<usize> = draws.draw_shape().filter(|&len| len > 1).collect();
         // Chains have the first axis to themselves, unless they are stacked along it.
         let is_own_axis = axes.first() == Some(&chains.len());
-        let is_pooled = axes.len() > 1 + usize::from(is_own_axis) && axes.iter().product::<usize>() == rows;
+        let is_pooled =
+            axes.len() > 1 + usize::from(is_own_axis) && axes.iter().product::<usize>() == rows;
         if let (true, Chains::Equal(count @ 2..)) = (is_pooled && !is_own_axis, self.chains)
             && axes[0].is_multiple_of(count)
         {
             axes.splice(..1, [count, axes[0] / count]);
         }
+        let weights = self.weights.map(|weights| weights.of(draws)).transpose()?;
         Ok(Design {
             dependence: self.dependence,
             chains: chains.into(),
             pooled: is_pooled.then(|| axes.into()),
             groups: self.groups,
-            weights: self.weights.map(|weights| weights.of(draws)).transpose()?,
+            weights,
+            tail: weights.map(Tail::of).transpose()?.unwrap_or_default(),
         })
     }
 }
