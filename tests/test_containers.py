@@ -106,7 +106,7 @@ def outcome(case, data, *, places=True, **given):
 
     def words(message):
         message = re.sub(r" \(\w+=[^)]*\)|, time [\d.]+| \(without labels.*", "", str(message))
-        message = re.sub(r"poorly at .*? \(", "poorly (", message)
+        message = re.sub(r" at [^(]*? \((?=R-hat|ESS)", " (", message)
         return (
             message
             if places

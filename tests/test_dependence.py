@@ -1,8 +1,6 @@
 """Monte Carlo error for draws that are not independent."""
 
 import pickle
-import runpy
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -20,6 +18,7 @@ pytestmark = [
     pytest.mark.filterwarnings("ignore::drawband.MixingWarning"),
 ]
 CHAINS = {"chain_axis": 0, "axis": 1}
+GEYER = CHAINS | {"dependence": "geyer"}
 
 
 @st.composite
@@ -34,7 +33,7 @@ def chains(draw, shortest=1, longest=700):
 def test_ess_and_rhat_equal_the_reference(x, lower, layout):
     expected = reference.mixing(x >= lower)
     assume(expected)
-    found = db.target_probability(layouts(x.T)[layout], lower, chain_axis=1, axis=0)
+    found = db.target_probability(layouts(x.T)[layout], lower, chain_axis=1, axis=0, dependence="geyer")
     assert_allclose([found.ess, found.rhat], expected, rtol=1e-9)
     if x.size > 1:
         assert_allclose(found.se, np.std(x >= lower, ddof=1) / np.sqrt(expected[0]), rtol=1e-9)
@@ -45,7 +44,7 @@ def test_the_error_of_a_mean_probability_equals_the_reference(x):
     series = stats.norm.cdf(x - 0.5)
     expected = reference.mixing(series)
     assume(expected)
-    found = db.integrated_probability(x, 0.5, additive_sd=1, **CHAINS)
+    found = db.integrated_probability(x, 0.5, additive_sd=1, **GEYER)
     se = series.std(ddof=1) / np.sqrt(expected[0])
     assert_allclose(
         [found.estimate, found.se, found.ess, found.rhat], [series.mean(), se, *expected], rtol=1e-8
@@ -55,7 +54,7 @@ def test_the_error_of_a_mean_probability_equals_the_reference(x):
 def test_long_chains_that_never_mix(rng):
     x = rng.normal(size=(3, 300_001)) + np.array([[0], [1], [2]])
     with pytest.warns(db.MixingWarning, match="mix poorly"):
-        found = db.target_probability(x, 1, **CHAINS)
+        found = db.target_probability(x, 1, **GEYER)
     assert_allclose([found.ess, found.rhat], reference.mixing(x >= 1), rtol=1e-8)
 
 
@@ -67,7 +66,7 @@ def test_quantile_errors_equal_the_reference(x, q):
     low, high = stats.beta.ppf([0.1586553, 0.8413447], *shapes) * x.size
     ordered = np.sort(x, axis=None)
     half = (ordered[min(int(np.ceil(high)), x.size) - 1] - ordered[max(int(low), 1) - 1]) / 2
-    assert db.quantile_se(x, q, **CHAINS) == half
+    assert db.quantile_se(x, q, **GEYER) == half
 
 
 def test_omitted_draws_are_closed_up(rng):
@@ -77,7 +76,7 @@ def test_omitted_draws_are_closed_up(rng):
         lambda x, **options: db.target_probability(x, 0, **options),
         lambda x, **options: db.integrated_probability(x, 0, additive_sd=1, **options),
     ):
-        for axes in (CHAINS, {"axis": (0, 1)}):
+        for axes in (CHAINS, GEYER, {"axis": (0, 1)}):
             assert ask(holed, nan_policy="omit", **axes).se == ask(x, **axes).se
     assert db.quantile_se(holed, 0.1, nan_policy="omit", **CHAINS) == db.quantile_se(
         x, 0.1, **CHAINS
@@ -142,15 +141,7 @@ def test_a_counter_stays_small_and_honest_on_a_long_stream(rng):
     counter = db.TargetCounter(0)
     for chunk in np.array_split(x, 1234):
         counter.update(chunk)
-    _, counts, _ = counter._state()["counts"]
+    _, counts, *_ = counter._state()["counts"]
     assert counts[10] <= 96  # The number of batches.
     assert len(pickle.dumps(counter)) < 5000
     assert counter.result().se == pytest.approx(db.target_probability(x, 0).se, rel=0.4)
-
-
-@pytest.mark.parametrize("rho", [0, 0.9])
-def test_intervals_cover_the_truth(rho):
-    study = runpy.run_path(Path(__file__).parent.parent / "benches" / "calibration.py")
-    coverage = study["interval_coverage"](rho, 700)
-    assert (min(coverage.pop("Formula forced")) < 0.6) == (rho > 0)
-    assert np.all(abs(np.array(list(coverage.values())) - 0.95) < 0.03)

@@ -7,17 +7,19 @@
 
 use super::design::Design;
 use super::geyer;
+use super::halves::Halves;
 use super::inflation::Inflation;
 use super::marks::Marks;
 use super::terms::Terms;
 use super::weighted::weighted_share;
 use super::{Dependence, Doubt, Estimate, bits};
 use crate::Result;
-use crate::kernels::sums::{dot, sum};
 use crate::runtime::memory;
 
 /// With fewer effective events than this, an outcome says too little about its own memory.
 const MANY_EVENTS: f64 = 50.0;
+/// Over this R-hat, the differences between the halves of the chains are a floor for the error.
+const UNMIXED: f64 = 1.2;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Assessment {
@@ -100,8 +102,13 @@ impl Assessment {
         // Halves of pooled axes would depend on their order, and those of groups mean nothing.
         let in_chains =
             design.chains.len() > 1 || (design.pooled.is_none() && design.groups.is_none());
-        if self.inflation.is_some() && in_chains {
-            self.rhat = terms.closed_up(&design.chains, split_rhat)?;
+        if let (Some(inflation), true) = (&mut self.inflation, in_chains) {
+            let halves = terms.closed_up(&design.chains, Halves::of)?;
+            self.rhat = halves.rhat;
+            // No spectrum of a chain that mixes has halves this far apart.
+            if halves.rhat > UNMIXED && design.pooled.is_none() {
+                inflation.time = inflation.time.max(halves.time / 2.0);
+            }
         }
         Ok(self)
     }
@@ -212,24 +219,4 @@ impl Assessment {
             doubt,
         }
     }
-}
-
-/// R-hat of the halves of chains that have no missing draws.
-fn split_rhat(terms: &Terms<'_>, chains: &[std::ops::Range<usize>]) -> Result<f64> {
-    let (starts, len) = geyer::halves(chains)?;
-    if len < 3 {
-        return Ok(f64::NAN);
-    }
-    let halves = starts.iter().map(|&start| start..start + len);
-    let (sums, n, count) = (terms.sums(halves.clone())?, len as f64, starts.len() as f64);
-    let about_mean = |(half, &sum): (_, &f64)| terms.squares(half, sum) - sum * sum / n;
-    let spread = halves.zip(&sums).map(about_mean).sum::<f64>() / (n * count);
-    let between = (dot(&sums, &sums) - sum(&sums).powi(2) / count) / (n * n * (count - 1.0));
-    // Chains that never move leave only rounding.
-    let spread = if spread > 1e-12 * between {
-        spread
-    } else {
-        0.0
-    };
-    Ok(((spread + between) / (spread * n / (n - 1.0))).sqrt())
 }

@@ -8,7 +8,7 @@ use super::bits::Bits;
 use super::design::Design;
 use super::marks::Marks;
 use super::terms::{Powers, Terms};
-use super::weighted::{NO_WEIGHT, is_collapsed};
+use super::weighted::NO_WEIGHT;
 use super::{Dependence, Doubt, Estimate, series, signs};
 use crate::Result;
 use crate::error::ensure;
@@ -69,11 +69,11 @@ impl Assessment {
             events = powers.concentration.recip();
             plain.df = design.tail.df(powers.concentration);
             let is_heavy =
-                design.tail.dominates(powers.concentration, 3.0 / n) && plain.ess < 0.8 * n;
+                design.tail.dominates(powers.concentration, 3.0 / n);
             let skewed = is_skewed(events, n).then_some(Doubt::SkewedTerms);
             plain.doubt = is_heavy.then_some(Doubt::HeavyWeights).or(skewed);
         }
-        if weights.is_some() && is_collapsed(plain.ess, n) {
+        if design.tail.has_collapsed(plain.ess) {
             plain.doubt = Some(Doubt::HeavyWeights);
         }
         let found = Self::independent(plain, count, events);

@@ -7,7 +7,8 @@
 //! | `word`, `bits`, `marks`, `terms` | The draws, as bits and as what each adds to the error |
 //! | `screen`, `plan`, `sketch`, `signs`, `windows` | Whether flat draws show any dependence |
 //! | `period`, `folds`, `structure`, `groups` | Which draws have a chain or a parent in common |
-//! | `spectrum`, `inflation` | What that costs |
+//! | `spectrum`, `halves`, `inflation` | What that costs |
+//! | `weighted`, `mean` | The error of weighted shares and of means, before that cost |
 //! | `design` | Which of these apply |
 //! | `batches`, `stream`, `trend` | The same for a stream |
 //! | `geyer`, `series`, `lagged` | Geyer's estimator, for R posterior's numbers |
@@ -19,6 +20,7 @@ pub(crate) mod design;
 mod folds;
 pub(crate) mod geyer;
 mod groups;
+mod halves;
 pub(crate) mod inflation;
 pub(crate) mod lagged;
 pub(crate) mod marks;
@@ -36,7 +38,7 @@ pub(crate) mod terms;
 #[cfg(test)]
 mod tests;
 pub(crate) mod trend;
-pub(crate) mod weighted;
+mod weighted;
 mod windows;
 pub(crate) mod word;
 

@@ -21,20 +21,31 @@ const COLLAPSED: f64 = 5.0;
 pub(crate) struct Tail {
     /// Hill's estimate of its Pareto shape, or 0 if it is plainly light.
     shape: f64,
+    /// Whether the weights are uneven enough to be blamed for anything.
+    is_uneven: bool,
+    /// Kish's effective number of draws under which they have collapsed.
+    least_worth: f64,
 }
 
 impl Tail {
     pub fn of(weights: &[f64]) -> Result<Self> {
         let (n, total) = (weights.len() as f64, sum(weights));
+        let worth = total * total / dot(weights, weights) / n;
         // A shape of 0.5 leaves weights worth well under this share of the draws.
-        if n < 100.0 || total * total > 0.8 * n * dot(weights, weights) {
+        if worth > 0.8 {
             return Ok(Self::default());
         }
         let mut positive = memory::collect(weights.iter().copied().filter(|&weight| weight > 0.0))?;
         let count = positive.len();
+        let tail = Self {
+            shape: 0.0,
+            is_uneven: worth < 2.0 / 3.0,
+            // Weights of 0 may only pick some of a few draws, but nearly all of many have underflowed.
+            least_worth: COLLAPSED.min((count as f64).max(n / 10.0) / 3.0),
+        };
         let length = (count / 5).min(3 * count.isqrt());
         if length < 20 {
-            return Ok(Self::default());
+            return Ok(tail);
         }
         let edge = count - length - 1;
         place(&mut positive, [edge].into_iter())?;
@@ -45,6 +56,7 @@ impl Tail {
             .map(|weight| libm::log(weight / positive[edge]));
         Ok(Self {
             shape: logs.sum::<f64>() / length as f64,
+..tail
         })
     }
 
@@ -62,10 +74,16 @@ impl Tail {
         }
     }
 
+    /// Whether the few draws that weights worth `kish` rest on hold all the weight. They could as
+    /// well have fallen on the other side of a limit, which their terms do not show if they agree.
+    pub fn has_collapsed(self, kish: f64) -> bool {
+        kish < self.least_worth
+    }
+
     /// Whether a few weights dominate terms of this concentration, where `usual` is that of the
     /// same draws without weights.
     pub fn dominates(self, concentration: f64, usual: f64) -> bool {
-        self.shape > HOPELESS || concentration - usual > (5.0 * usual).max(0.1)
+        self.is_uneven && (self.shape > HOPELESS || concentration - usual > (5.0 * usual).max(0.1))
     }
 }
 
@@ -76,7 +94,7 @@ pub(super) fn weighted_share(marks: &Marks<'_>, weights: &[f64], tail: Tail) -> 
     let [inside, outside] = weight_sums(&marks.set, marks.valid.as_deref(), weights);
     let total = inside.sum + outside.sum;
     ensure!(total > 0.0, "{NO_WEIGHT}");
-    let (p, q, n) = (inside.sum / total, outside.sum / total, marks.count as f64);
+    let (p, q) = (inside.sum / total, outside.sum / total);
     let squares = inside.squares * q * q + outside.squares * p * p;
     let kish = total * total / (inside.squares + outside.squares);
     let (mut ess, concentration, usual) = if squares > 0.0 {
@@ -93,7 +111,7 @@ pub(super) fn weighted_share(marks: &Marks<'_>, weights: &[f64], tail: Tail) -> 
     } else {
         (kish, 0.0, 0.0)
     };
-    let collapsed = is_collapsed(kish, n);
+    let collapsed = tail.has_collapsed(kish);
     if collapsed {
         ess = ess.min(kish);
     }
@@ -107,10 +125,4 @@ pub(super) fn weighted_share(marks: &Marks<'_>, weights: &[f64], tail: Tail) -> 
         doubt: (collapsed || tail.dominates(concentration, usual)).then_some(Doubt::HeavyWeights),
         ..Estimate::binomial(marks.marked, marks.count)
     })
-}
-
-/// Whether a few of `n` draws hold all the weight. They could as well have fallen on the other
-/// side of a limit, which their terms do not show if they agree.
-pub(crate) fn is_collapsed(kish: f64, n: f64) -> bool {
-    kish < COLLAPSED.min(n / 2.0)
 }

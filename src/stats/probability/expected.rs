@@ -11,7 +11,6 @@ use crate::stats::nan::require_some;
 use crate::stats::precision::assessment::Assessment;
 use crate::stats::precision::design::Design;
 use crate::stats::precision::marks::Marks;
-use crate::stats::precision::weighted::is_collapsed;
 use crate::stats::probability::normal::WORK;
 use crate::stats::student::Confidence;
 use crate::{
@@ -34,8 +33,8 @@ pub struct Average {
 }
 
 impl Average {
-    /// A mean of probabilities over `rows` draws.
-    pub(crate) fn of(found: &Assessment, rows: usize) -> Self {
+    /// A mean of probabilities over the draws of this design.
+    pub(crate) fn of(found: &Assessment, design: &Design<'_>) -> Self {
         let mut estimate = found.estimate();
         let (p, n, draws) = (
             estimate.value.clamp(0.0, 1.0),
@@ -56,14 +55,14 @@ impl Average {
         if estimate.doubt == Some(Doubt::SkewedTerms) && n * p.min(1.0 - p) < NEGLIGIBLE_EVENTS {
             estimate.doubt = None;
         }
-        if estimate.doubt == Some(Doubt::HeavyWeights) && is_collapsed(found.plain.ess, n) {
+        if design.tail.has_collapsed(found.plain.ess) {
             estimate.trials = estimate.trials.min(draws);
         }
         estimate.value = p;
         Self {
             estimate,
             n: found.count,
-            omitted: rows - found.count,
+            omitted: design.chains.last().map_or(0, |chain| chain.end) - found.count,
         }
     }
 }
@@ -117,7 +116,7 @@ fn expect<T: Element>(
     let mut results = memory::concat(parts)?;
     require_some(results.iter().any(|result| result.count > 0))?;
     Assessment::stand_in_for_constants(&mut results, design.chains.len());
-    let averages = results.iter().map(|found| Average::of(found, draws.rows()));
+    let averages = results.iter().map(|found| Average::of(found, &design));
     transposed(&memory::collect(averages)?, passes)
 }
 

@@ -9,6 +9,7 @@ use crate::stats::pilot::show_dependence;
 use crate::stats::precision::assessment::Assessment;
 use crate::stats::precision::design::Design;
 use crate::stats::precision::inflation::Inflation;
+use crate::stats::precision::marks::Marks;
 use crate::stats::precision::screen::{Counts, Screen};
 use crate::stats::sorted::trends;
 use crate::{Dependence, Element, Method, Result, Source};
@@ -50,24 +51,17 @@ pub(crate) fn inflations<T: Element>(
     if columns.is_empty() {
         return memory::filled(None, wanted.len());
     }
-    let tails = tails(&draws.with_columns(memory::copy(&columns)?), design)?;
+    let sides = |result: usize| sides(screens[result].counts, &indicator.bounds[result * indicator.span]);
+    let places = |result| indicator.columns_of(result).filter_map(|column| columns.binary_search(&column).ok());
+    let mut needed = memory::filled([false; 2], columns.len())?;
+    for &Wanted { result, .. } in wanted {
+        let [low, high] = sides(result);
+        places(result).for_each(|at| needed[at] = [needed[at][0] | low, needed[at][1] | high]);
+    }
+    let tails = tails(&draws.with_columns(memory::copy(&columns)?), &needed, design)?;
     memory::collect(wanted.iter().map(|&Wanted { result, .. }| {
-        let sides = sides(
-            screens[result].counts,
-            &indicator.bounds[result * indicator.span],
-        );
-        let places = indicator
-            .columns_of(result)
-            .filter_map(|column| columns.binary_search(&column).ok());
-        let found = places.flat_map(|at| {
-            // Ties can make one tail every draw, and then the other is the best there is.
-            [0, 1].map(|side| {
-                sides[side]
-                    .then(|| tails[at][side].or(tails[at][1 - side]))
-                    .flatten()
-            })
-        });
-        found.flatten().reduce(Inflation::or)
+        let found = places(result).flat_map(|at| tails[at].into_iter().zip(sides(result)));
+        found.filter_map(|(tail, is_near)| tail.filter(|_| is_near)).reduce(Inflation::or)
     }))
 }
 
@@ -108,9 +102,10 @@ fn sides<T: Element>(counts: Counts, bounds: &Bounds<T>) -> [bool; 2] {
     }
 }
 
-/// For each column, the inflation of being among its lowest draws, and among its highest.
+/// For each column, the inflation of being among its lowest draws, and among its highest, if needed.
 fn tails<T: Element>(
     draws: &impl Source<T>,
+    needed: &[[bool; 2]],
     design: &Design<'_>,
 ) -> Result<Vec<[Option<Inflation>; 2]>> {
     let (columns, geyer) = (draws.columns(), design.dependence == Dependence::Geyer);
@@ -139,9 +134,16 @@ fn tails<T: Element>(
         0..columns,
         columns.saturating_mul(8 * draws.rows() + 20_000),
         |(): &mut (), column| {
-            let inflation =
-                |at: usize| Ok(Assessment::of_share((&bits[at]).into(), &design)?.inflation);
-            Ok([inflation(column)?, inflation(columns + column)?])
+            let mut found = [None; 2];
+            for side in (0..2).filter(|&side| needed[column][side]) {
+                let mut marks = Marks::from(&bits[side * columns + column]);
+                // Ties can make one tail every draw, and then the other is the best there is.
+                if marks.rare() == 0 {
+                    marks = Marks::from(&bits[(1 - side) * columns + column]);
+                }
+                found[side] = Assessment::of_share(marks, &design)?.inflation;
+            }
+            Ok(found)
         },
     )
 }
