@@ -15,6 +15,7 @@ use crate::stats::columns::envelope::Envelope;
 use crate::stats::columns::moments::WithoutNan;
 use crate::stats::columns::sums::Sums;
 use crate::stats::columns::weighted::WeightedQuantiles;
+use crate::stats::diagnostics::band::Shortest;
 use crate::stats::flaws::Search;
 use crate::stats::pilot::Pilot;
 use crate::stats::quantile_se::HalfDistances;
@@ -28,7 +29,7 @@ macro_rules! with_pass {
         with_pass!(
             $task, $work($argument),
             Brackets<T>, Classify<T>, Depths, Envelope, HalfDistances, Mads, Maxima, Pilot, RanksOf,
-            Search, Select, Sketch, Sums, Trends, WeightedQuantiles, WithoutNan
+            Search, Select, Shortest, Sketch, Sums, Trends, WeightedQuantiles, WithoutNan
         )
     };
     ($task:expr, $work:ident($argument:expr), $($pass:ty),+) => {

@@ -20,7 +20,10 @@ impl Halves {
     pub fn of(terms: &Terms<'_>, chains: &[Range<usize>]) -> Result<Self> {
         let (starts, len) = geyer::halves(chains)?;
         if len < 3 {
-            return Ok(Self { rhat: f64::NAN, time: f64::NAN });
+            return Ok(Self {
+                rhat: f64::NAN,
+                time: f64::NAN,
+            });
         }
         let halves = starts.iter().map(|&start| start..start + len);
         let (sums, n, count) = (terms.sums(halves.clone())?, len as f64, starts.len() as f64);
@@ -28,7 +31,11 @@ impl Halves {
         let spread = halves.zip(&sums).map(about_mean).sum::<f64>() / (n * count);
         let between = (dot(&sums, &sums) - sum(&sums).powi(2) / count) / (n * n * (count - 1.0));
         // Chains that never move leave only rounding.
-        let spread = if spread > 1e-12 * between { spread } else { 0.0 };
+        let spread = if spread > 1e-12 * between {
+            spread
+        } else {
+            0.0
+        };
         Ok(Self {
             rhat: ((spread + between) / (spread * n / (n - 1.0))).sqrt(),
             time: n * between / (spread + between),

@@ -68,8 +68,7 @@ impl Assessment {
         if powers.squares > 0.0 {
             events = powers.concentration.recip();
             plain.df = design.tail.df(powers.concentration);
-            let is_heavy =
-                design.tail.dominates(powers.concentration, 3.0 / n);
+            let is_heavy = design.tail.dominates(powers.concentration, 3.0 / n);
             let skewed = is_skewed(events, n).then_some(Doubt::SkewedTerms);
             plain.doubt = is_heavy.then_some(Doubt::HeavyWeights).or(skewed);
         }

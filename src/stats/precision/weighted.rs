@@ -56,7 +56,7 @@ impl Tail {
             .map(|weight| libm::log(weight / positive[edge]));
         Ok(Self {
             shape: logs.sum::<f64>() / length as f64,
-..tail
+            ..tail
         })
     }
 

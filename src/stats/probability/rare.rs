@@ -51,17 +51,32 @@ pub(crate) fn inflations<T: Element>(
     if columns.is_empty() {
         return memory::filled(None, wanted.len());
     }
-    let sides = |result: usize| sides(screens[result].counts, &indicator.bounds[result * indicator.span]);
-    let places = |result| indicator.columns_of(result).filter_map(|column| columns.binary_search(&column).ok());
+    let sides = |result: usize| {
+        sides(
+            screens[result].counts,
+            &indicator.bounds[result * indicator.span],
+        )
+    };
+    let places = |result| {
+        indicator
+            .columns_of(result)
+            .filter_map(|column| columns.binary_search(&column).ok())
+    };
     let mut needed = memory::filled([false; 2], columns.len())?;
     for &Wanted { result, .. } in wanted {
         let [low, high] = sides(result);
         places(result).for_each(|at| needed[at] = [needed[at][0] | low, needed[at][1] | high]);
     }
-    let tails = tails(&draws.with_columns(memory::copy(&columns)?), &needed, design)?;
+    let tails = tails(
+        &draws.with_columns(memory::copy(&columns)?),
+        &needed,
+        design,
+    )?;
     memory::collect(wanted.iter().map(|&Wanted { result, .. }| {
         let found = places(result).flat_map(|at| tails[at].into_iter().zip(sides(result)));
-        found.filter_map(|(tail, is_near)| tail.filter(|_| is_near)).reduce(Inflation::or)
+        found
+            .filter_map(|(tail, is_near)| tail.filter(|_| is_near))
+            .reduce(Inflation::or)
     }))
 }
 
