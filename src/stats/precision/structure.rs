@@ -38,9 +38,7 @@ pub(super) fn periodic(
         return Ok(None);
     };
     let shape = [terms.marks.len.div_ceil(period), period];
-    Ok(Grid::new(terms, &shape)?
-        .inflation()
-        .map(|found| Some((period, found)))?)
+    Ok(Some((period, Grid::new(terms, &shape)?.inflation()?)))
 }
 
 /// What the sums over some clusters of the draws show.
