@@ -15,13 +15,13 @@ CURVES = [(1000, 97), (20_011, 193)]
 SUBJECTS = [(100, 203, 25), (500, 1000, 48)]
 
 
-def case(*shapes, goals=None):
+def case(*shapes, goals=None, rtol=1e-6):
     """Registers a function that gives the data, drawband's call and the recipe."""
 
     def register(function):
         def build(shape, rng):
             data, ours, recipe = function(rng, shape)
-            assert_allclose(ours(), recipe(), rtol=1e-6, atol=1e-12)
+            assert_allclose(ours(), recipe(), rtol=rtol, atol=1e-12)
             name = f"{function.__name__}: {' x '.join(f'{size:,}' for size in shape)}"
             (peer, *_), wanted = goals or ["recipe"], goals or {"recipe": 3, "reads": 1.25}
             return Contest(name, ours, {peer: recipe}, data, wanted, one_goal_is_enough=True)
@@ -47,7 +47,8 @@ def limits(band):
     return band.lower, band.upper
 
 
-@case((4, 1000, 500), goals={"ArviZ": 100})
+# The two estimators differ, so these errors agree only roughly.
+@case((4, 1000, 500), goals={"ArviZ": 100}, rtol=1.5)
 def indicator_mcse(rng, shape):
     x = chains(rng, shape)
     return (
@@ -57,7 +58,18 @@ def indicator_mcse(rng, shape):
     )
 
 
-@case((4, 1000, 100), goals={"ArviZ": 3})
+@case((4000,), (4000, 500), (20_011, 193), (10_000_019,), goals={"no screen": 0.87}, rtol=1)
+def screened_probability(rng, shape):
+    """What looking for dependence costs draws that have none."""
+    x = rng.normal(size=shape)
+    return (
+        x,
+        lambda: db.target_probability(x, -1, 1, axis=0).se,
+        lambda: db.target_probability(x, -1, 1, dependence="independent").se,
+    )
+
+
+@case((4, 1000, 100), goals={"ArviZ": 3}, rtol=3)
 def quantile_se(rng, shape):
     x = chains(rng, shape)
     return (

@@ -108,7 +108,7 @@ def outcome(case, data, *, places=True, **given):
 
     def words(message):
         message = re.sub(r" \(\w+=[^)]*\)|, time [\d.]+| \(without labels.*", "", str(message))
-        message = re.sub(r" at [^(]*? \((?=R-hat|ESS)", " (", message)
+        message = re.sub(r" at (index \([^)]*\)|[^(]*?) \((?=R-hat|ESS)", " (", message)
         message = re.sub(r"; k is .*", "", message)
         return (
             message

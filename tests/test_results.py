@@ -60,7 +60,11 @@ def test_pickles_of_format_1_open_whole():
     counter = stored.pop("counter").update(CURVES[20:])
     assert counter.result().within.tolist() == examples()["grid"].within.tolist()
     assert stored.pop("accumulator").update(CURVES[20:]).result() == db.pointwise_band(CURVES, 0.8)
-    assert stored == {name: examples()[name] for name in stored}
+    # Those errors had no degrees of freedom, so their intervals stay as they were.
+    now = examples()
+    now |= {name: now[name]._with(df=stored[name].df) for name in ("weighted", "integrated")}
+    assert stored["integrated"].df == np.inf
+    assert stored == {name: now[name] for name in stored}
     assert len(stored) == 13
 
 
@@ -74,11 +78,12 @@ def test_every_class_that_pickles_has_a_stored_sample():
 
 def test_a_damaged_counter_is_refused():
     restore, (name, version, state) = db.TargetCounter(5).update(CURVES).__reduce__()
-    shape, counts, trends = state["counts"]
+    shape, counts, trends, heads = state["counts"]
     for damaged in [
         ([3], counts, trends),
         (shape, counts[:-1], trends),
         (shape, counts, trends[:0]),
+        (shape, counts, trends, heads[:-1]),
     ]:
         with pytest.raises(ValueError, match="not the state of a counter"):
             restore(name, version, state | {"counts": damaged})
