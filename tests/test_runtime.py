@@ -15,9 +15,8 @@ def test_the_environment_sets_threads_and_caps_the_vector_level():
 def test_importing_loads_no_optional_package():
     loaded = run("import drawband, sys; print(*sys.modules)").stdout.split()
     assert "drawband" in loaded
-    assert not {"matplotlib", "scipy", "numpy.ma", "xarray", "dask", "narwhals", "tqdm"} & set(
-        loaded
-    )
+    optional = "matplotlib scipy numpy.ma xarray dask narwhals tqdm threadpoolctl"
+    assert not set(optional.split()) & set(loaded)
 
 
 def test_a_missing_extra_says_how_to_install_it():

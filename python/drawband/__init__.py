@@ -2,7 +2,7 @@
 
 import importlib
 
-from . import _config, _core, compat, diagnostics, exposure
+from . import _config, _core, _threadpoolctl, compat, diagnostics, exposure
 from ._backends.tables import from_long
 from ._config import get_num_threads, set_num_threads, show_config
 from ._results.band import Band
@@ -69,6 +69,7 @@ __all__ = [
 ]
 
 _config.read_environment()
+_threadpoolctl.register_on_import()
 
 
 def __getattr__(name: str) -> object:

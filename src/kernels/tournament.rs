@@ -1,9 +1,22 @@
 //! The lowest and highest few values of many columns, by a tournament of sorted lists.
 //!
-//! Columns are vector lanes. Neighbouring lists are merged round by round, and a merge keeps only
-//! its lower half whenever the [`Schedule`] says that is long enough. The least value ever
-//! discarded is tracked: everything up to it is exact, and anything above it is not reported.
-//! The highest values are found as the lowest of their mirror images.
+//! A 95% band of 1,000 draws needs only the 25th value from each end of a column, so sorting the
+//! column would be mostly waste. For the low end:
+//!
+//! 1. Shuffle the rows, cut them into short lists, and sort each list.
+//! 2. Merge the lists in pairs, round after round, until one is left.
+//! 3. After a merge, throw away the upper half if the lower half is long enough. The lowest 25
+//!    values are spread over all the lists, so any one list is likely to hold only a few of them.
+//!    The [`Schedule`] says how long is enough in each round.
+//! 4. Remember the least value that was ever thrown away. Up to that value nothing is missing from
+//!    the last list, so its 25th entry is the answer if it is no greater. Otherwise no answer is
+//!    reported, and the caller does that column another way.
+//!
+//! Luck thus decides the speed, and never the result. The high end is found in the same way, as
+//! the low end of the values' mirror images.
+//!
+//! Each sort and merge is a fixed sequence of `min` and `max`, with no branch on the data. So each
+//! lane of a vector can hold a different column, and they all play at once.
 
 use fearless_simd::{Level, dispatch, prelude::*};
 

@@ -18,7 +18,15 @@ mod sample;
 
 use pyo3::prelude::*;
 
-#[pymodule]
+/// threadpoolctl tells this library from others named `_core` by this symbol.
+// SAFETY: the name is this crate's own, so no other library defines it.
+#[unsafe(no_mangle)]
+extern "C" fn drawband_num_threads() -> usize {
+    crate::num_threads()
+}
+
+// No free-threaded build has been tested, so such a Python turns its GIL on to import this.
+#[pymodule(gil_used = true)]
 mod _core {
     use pyo3::prelude::*;
 
@@ -51,6 +59,8 @@ mod _core {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const MAX_THREADS: usize = crate::runtime::cores::MAX_THREADS;
 
     #[pyfunction]
     fn num_threads() -> usize {
@@ -60,6 +70,11 @@ mod _core {
     #[pyfunction]
     fn set_num_threads(threads: usize) -> PyResult<()> {
         Ok(crate::set_num_threads(threads)?)
+    }
+
+    #[pyfunction]
+    fn follow_cores(limit: usize) {
+        crate::follow_cores(limit);
     }
 
     #[pyfunction]

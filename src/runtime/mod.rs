@@ -1,5 +1,6 @@
 //! What the machine provides: vector instructions, threads and memory.
 
+pub(crate) mod cores;
 pub(crate) mod interrupt;
 pub(crate) mod memory;
 mod pool;

@@ -32,9 +32,11 @@ static BY_TIER: LazyLock<[(&str, Level); 4]> = LazyLock::new(|| {
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 fn detect() -> [Option<(&'static str, Level)>; 4] {
     let cpu = Level::new();
+    // A build from source leaves these kernels out; see .cargo/config.toml.
+    let sse4_2 = cpu.as_sse4_2().filter(|_| !cfg!(disable_dispatch_sse4_2));
     [
         None,
-        cpu.as_sse4_2().map(|it| ("sse4.2", Level::Sse4_2(it))),
+        sse4_2.map(|it| ("sse4.2", Level::Sse4_2(it))),
         cpu.as_avx2().map(|it| ("avx2", Level::Avx2(it))),
         cpu.as_avx512().map(|it| ("avx512", Level::Avx512(it))),
     ]

@@ -3,42 +3,19 @@
 use std::cell::Cell;
 use std::ops::Range;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use super::cores::num_threads;
 use super::interrupt::checkpoint;
 use super::{memory, pool};
-use crate::error::{Result, ensure};
+use crate::error::Result;
 
 /// Work is measured in values compared once, about 0.1 ns each. Calling in a helper costs a few
 /// microseconds, so each thread needs this much before it helps.
 const WORK_PER_THREAD: usize = 1 << 16;
 const TASKS_PER_THREAD: usize = 16;
-const MAX_THREADS: usize = 1024;
-
-/// Zero until it is first set or read.
-static THREADS: AtomicUsize = AtomicUsize::new(0);
 
 thread_local! {
     static SHARING: Cell<bool> = const { Cell::new(false) };
-}
-
-/// The most threads that one call uses, the caller's included.
-pub fn num_threads() -> usize {
-    if THREADS.load(Relaxed) == 0 {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let _ = THREADS.compare_exchange(0, cores, Relaxed, Relaxed);
-    }
-    THREADS.load(Relaxed)
-}
-
-/// Sets [`num_threads`]. Results do not depend on it.
-pub fn set_num_threads(threads: usize) -> Result<()> {
-    ensure!(
-        (1..=MAX_THREADS).contains(&threads),
-        "the number of threads must be between 1 and {MAX_THREADS}"
-    );
-    THREADS.store(threads, Relaxed);
-    Ok(())
 }
 
 /// How many threads this much work should get. Work inside a shared task gets one.

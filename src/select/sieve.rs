@@ -1,4 +1,17 @@
 //! Drops the values that fall in gaps, counting them, and keeps the rest.
+//!
+//! A gap is a range of values that, going by a sample, holds no wanted rank. To find the 250th
+//! lowest of 10,000 values, it is enough to know that 180 lie in a gap under 0.12 and 9,680 in a
+//! gap over 0.16. The answer is then the 70th of the 140 values that are left. For each column:
+//!
+//! 1. Compare 64 values at a time with the two ends of a gap. That gives a word of 64 bits, set
+//!    where a value is inside.
+//! 2. Add the number of set bits to the gap's count.
+//! 3. Do the same for the other gaps while the values are still in cache, and join the words.
+//! 4. Copy out the values whose bit is still clear.
+//!
+//! The data is read once, and most values are never moved. [`super::sampled`] then selects among
+//! those that were kept, and sees from the counts whether a wanted rank fell in a gap after all.
 
 use super::gaps::Gaps;
 use crate::kernels::compare::WORD;
