@@ -19,34 +19,66 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
       - if: runner.os == 'Linux'
         run: scripts/wheel
       - if: runner.os != 'Linux'
+        env:
+          # As in scripts/wheel, this also brings back every vector level.
+          RUSTFLAGS: -C strip=symbols
         run: |
           python -m pip install "maturin>=1.9.4,<2"
-          maturin build --release --strip --out dist
+          maturin build --release --out dist
       - name: Test the wheel
         run: |
           python -m pip install "pip>=25.1"
           python -m pip install dist/*.whl --group test
           python -m pytest
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: dist-${{ matrix.os }}
           path: dist
+          if-no-files-found: error
+
+  oldest:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - run: scripts/test-oldest
+
+  # PyPI must list this workflow and the `pypi` environment as the project's trusted publisher.
+  pypi:
+    if: github.ref_type == 'tag'
+    needs: [wheels, oldest]
+    runs-on: ubuntu-24.04
+    environment: pypi
+    permissions:
+      id-token: write
+    steps:
+      - uses: actions/download-artifact@v8
+        with:
+          path: artifacts
+      - name: Gather the wheels and one sdist
+        run: |
+          mkdir dist
+          cp artifacts/*/*.whl artifacts/dist-ubuntu-24.04/*.tar.gz dist
+      - uses: pypa/gh-action-pypi-publish@release/v1
 
   release:
     if: github.ref_type == 'tag'
-    needs: wheels
+    needs: [wheels, oldest]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           path: artifacts
       - name: Attach the wheels and one sdist to a release
