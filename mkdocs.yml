@@ -42,13 +42,17 @@ plugins:
             show_symbol_type_toc: true
 
 nav:
-  - Start here: index.md
+  - Getting started:
+      - index.md
+      - installing.md
+      - glossary.md
   - Guides:
       - methods.md
       - diagnostics.md
       - labels.md
       - backends.md
       - conventions.md
+      - resources.md
   - Reference:
       - reference/probabilities.md
       - reference/bands.md
