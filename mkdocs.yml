@@ -48,6 +48,7 @@ nav:
       - glossary.md
   - Guides:
       - methods.md
+      - errors.md
       - diagnostics.md
       - labels.md
       - backends.md

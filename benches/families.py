@@ -58,7 +58,11 @@ def tiled(rng, parents, tiles, noise, truth=SHARE):
 
 def population(rng, draws, subjects, same):
     """Draws x subjects. A fifth of the variance is the draw's, and `same` the subject's."""
-    parts = rng.normal(size=(draws, 1)), rng.normal(size=subjects), rng.normal(size=(draws, subjects))
+    parts = (
+        rng.normal(size=(draws, 1)),
+        rng.normal(size=subjects),
+        rng.normal(size=(draws, subjects)),
+    )
     return Run(sum(map(np.multiply, parts, np.sqrt([0.2, same, 0.8 - same]))), {"axis": (0, 1)})
 
 
@@ -94,7 +98,9 @@ def second_mode(rng, stay, mass=0.08, count=4, length=1200):
     for row in away:
         spells = rng.geometric([1 / stay, mass / (1 - mass) / stay], (length // 4, 2)).ravel()
         first = int(rng.random() > mass)
-        row[:] = (first + np.searchsorted(spells[first:].cumsum(), np.arange(length), "right")) % 2 == 0
+        row[:] = (
+            first + np.searchsorted(spells[first:].cumsum(), np.arange(length), "right")
+        ) % 2 == 0
     draws = rng.normal(size=away.shape) + 20 * away
     return Run(draws, CHAINS, mass + (1 - mass) * SHARE, -special.ndtri(SHARE))
 
@@ -131,7 +137,11 @@ def _ensembles(rng, walkers, steps):
 
 
 def ensemble(rng, walkers, steps, noise=0.0):
-    return Run(with_noise(np.random.default_rng(rng.spawn(1)[0]), _ensembles(rng, walkers, steps).ravel(), noise))
+    return Run(
+        with_noise(
+            np.random.default_rng(rng.spawn(1)[0]), _ensembles(rng, walkers, steps).ravel(), noise
+        )
+    )
 
 
 @sampler
@@ -190,7 +200,9 @@ def streamed(run):
 
 def integrated(run, sd=0.5):
     predictions = np.sqrt(1 - sd**2) * run.draws
-    return db.integrated_probability(predictions, run.lower, additive_sd=sd, **run.options).interval()
+    return db.integrated_probability(
+        predictions, run.lower, additive_sd=sd, **run.options
+    ).interval()
 
 
 def cumulative(run):
@@ -235,16 +247,16 @@ SAMPLERS = {
 }
 FAMILIES = {
     "Independent": row(chain, 0),
-    "One chain, ρ = 0.4": row(chain, 0.4),
-    "One chain, ρ = 0.85": row(chain, 0.85),
-    "One antithetic chain, ρ = -0.4": row(chain, -0.4),
-    "4 chains, ρ = 0.6": row(chains, 0.6),
-    "4 chains, ρ = 0.97": row(chains, 0.97),
-    "One chain, ρ = 0.96, 88% noise": row(chain, 0.96, noise=0.88),
-    "One chain, ρ = 0.992, 88% noise": row(chain, 0.992, noise=0.88),
-    "One chain, ρ = 0.996, 88% noise": row(chain, 0.996, noise=0.88),
-    "4 chains, ρ = 0.996, 88% noise": row(chains, 0.996, noise=0.88),
-    "3 chains step by step, ρ = 0.85": row(step_by_step, 0.85, 3, 1500),
+    "One chain, rho = 0.4": row(chain, 0.4),
+    "One chain, rho = 0.85": row(chain, 0.85),
+    "One antithetic chain, rho = -0.4": row(chain, -0.4),
+    "4 chains, rho = 0.6": row(chains, 0.6),
+    "4 chains, rho = 0.97": row(chains, 0.97),
+    "One chain, rho = 0.96, 88% noise": row(chain, 0.96, noise=0.88),
+    "One chain, rho = 0.992, 88% noise": row(chain, 0.992, noise=0.88),
+    "One chain, rho = 0.996, 88% noise": row(chain, 0.996, noise=0.88),
+    "4 chains, rho = 0.996, 88% noise": row(chains, 0.996, noise=0.88),
+    "3 chains step by step, rho = 0.85": row(step_by_step, 0.85, 3, 1500),
     "24 chains step by step": row(step_by_step, 0.85, 24, 200),
     "150 chains step by step": row(step_by_step, 0.85, 150, 30),
     "900 draws tiled 6 times, 40% noise": row(tiled, 900, 6, 0.4),
@@ -263,28 +275,34 @@ FAMILIES = {
     "A second mode, visited about 10 times": row(second_mode, 40),
 }
 OTHER_CALLS = {
-    "`curve_probability`, 24 chains step by step": row(step_by_step, 0.85, 24, 200, ask=whole_curve),
+    "`curve_probability`, 24 chains step by step": row(
+        step_by_step, 0.85, 24, 200, ask=whole_curve
+    ),
     "Dask, 24 chains step by step": row(step_by_step, 0.85, 24, 200, ask=in_chunks),
     "`integrated_probability`, independent": row(chain, 0, ask=integrated),
     "`integrated_probability`, step by step": row(step_by_step, 0.85, 24, 200, ask=integrated),
     "`integrated_probability`, tiled": row(tiled, 60, 120, 0.4, ask=integrated),
-    "`cumulative_response`, ρ = 0.992, 88% noise": row(chain, 0.992, noise=0.88, ask=cumulative),
+    "`cumulative_response`, rho = 0.992, 88% noise": row(chain, 0.992, noise=0.88, ask=cumulative),
     "`cumulative_response`, tiled": row(tiled, 60, 120, 0.4, ask=cumulative),
-    "`quantile_se`, 4 chains, ρ = 0.6": row(chains, 0.6, ask=quantile),
+    "`quantile_se`, 4 chains, rho = 0.6": row(chains, 0.6, ask=quantile),
     "`quantile_se`, step by step": row(step_by_step, 0.85, 24, 200, ask=quantile),
     "`quantile_se`, tiled": row(tiled, 900, 6, 0.4, ask=quantile),
-    "`TargetCounter`, 50,000 at ρ = 0.998, 88% noise": row(chain, 0.998, 50_000, 0.88, ask=streamed),
+    "`TargetCounter`, 50,000 at rho = 0.998, 88% noise": row(
+        chain, 0.998, 50_000, 0.88, ask=streamed
+    ),
     "`TargetCounter`, 60 draws tiled 900 times": row(tiled, 60, 900, 0.4, ask=streamed),
     "`TargetCounter`, 3,000 draws tiled 20 times": row(tiled, 3000, 20, 0.4, ask=streamed),
     "`simulate_until`, independent": row(chain, 0, ask=functools.partial(until, half_width=0.015)),
-    "`simulate_until`, ρ = 0.985": row(chain, 0.985, 100_000, ask=functools.partial(until, half_width=0.06)),
-    "`simulate_until`, ρ = 0.95, p = 0.004": row(
+    "`simulate_until`, rho = 0.985": row(
+        chain, 0.985, 100_000, ask=functools.partial(until, half_width=0.06)
+    ),
+    "`simulate_until`, rho = 0.95, p = 0.004": row(
         chain, 0.95, 200_000, truth=0.004, ask=functools.partial(until, half_width=0.004)
     ),
 }
 CONSERVATIVE = {
-    "p = 0.004 in 4 chains, ρ = 0.97": row(chains, 0.97, truth=0.004),
-    "p = 0.0008 in one chain, ρ = 0.97": row(chain, 0.97, truth=0.0008),
+    "p = 0.004 in 4 chains, rho = 0.97": row(chains, 0.97, truth=0.004),
+    "p = 0.0008 in one chain, rho = 0.97": row(chain, 0.97, truth=0.0008),
     "p = 0.002 in 60 tiled draws": row(tiled, 60, 120, 0.2, truth=0.002),
     "`integrated_probability`, independent, p = 0.0002": row(chain, 0, truth=2e-4, ask=integrated),
     "Scrambled Sobol points": row(sobol),
@@ -293,7 +311,7 @@ HARD = {
     "A second mode, visited about twice": row(second_mode, 200),
     "Weights of Pareto shape 0.78": row(weighted, 0.78),
     "Weights of Pareto shape 0.92": row(weighted, 0.92),
-    "One chain, ρ = 0.994, 97% noise": row(chain, 0.994, noise=0.97),
+    "One chain, rho = 0.994, 97% noise": row(chain, 0.994, noise=0.97),
     "4 chains of the same": row(chains, 0.994, noise=0.97),
     "60 draws tiled 120 times, 95% noise": row(tiled, 60, 120, 0.95),
     "The same with 98.5% noise": row(tiled, 60, 120, 0.985),

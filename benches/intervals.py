@@ -42,7 +42,9 @@ def score(samples, ask):
             low, high = ask(run)
         found.append((low <= run.truth <= high, bool(caught), high - low))
     covered, warned, widths = np.transpose(found)
-    return Score(covered.mean(), warned.mean(), np.mean((1 - covered) * (1 - warned)), np.median(widths))
+    return Score(
+        covered.mean(), warned.mean(), np.mean((1 - covered) * (1 - warned)), np.median(widths)
+    )
 
 
 def arviz(run):
@@ -63,11 +65,22 @@ def show(title, rows):
         samples = runs(make, RUNS)
         own, cells = score(samples, ask), ["", ""]
         # ArviZ has no weighted error, and its draws would not be those that other calls use.
-        is_count = ask in (families.counted, families.streamed, families.whole_curve, families.in_chunks)
+        is_count = ask in (
+            families.counted,
+            families.streamed,
+            families.whole_curve,
+            families.in_chunks,
+        )
         if is_count and "weights" not in samples[0].options:
             peer = score(samples, arviz)
-            cells = ["" if np.isnan(peer.width) else text for text in (f"{100 * peer.coverage:.1f}", f"{own.width / peer.width:.2f}")]
-        print(f"| {name} | {100 * own.coverage:.1f} | {100 * own.warned:.0f} | {' | '.join(cells)} |", flush=True)
+            cells = [
+                "" if np.isnan(peer.width) else text
+                for text in (f"{100 * peer.coverage:.1f}", f"{own.width / peer.width:.2f}")
+            ]
+        print(
+            f"| {name} | {100 * own.coverage:.1f} | {100 * own.warned:.0f} | {' | '.join(cells)} |",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

@@ -33,7 +33,9 @@ def chains(draw, shortest=1, longest=700):
 def test_ess_and_rhat_equal_the_reference(x, lower, layout):
     expected = reference.mixing(x >= lower)
     assume(expected)
-    found = db.target_probability(layouts(x.T)[layout], lower, chain_axis=1, axis=0, dependence="geyer")
+    found = db.target_probability(
+        layouts(x.T)[layout], lower, chain_axis=1, axis=0, dependence="geyer"
+    )
     assert_allclose([found.ess, found.rhat], expected, rtol=1e-9)
     if x.size > 1:
         assert_allclose(found.se, np.std(x >= lower, ddof=1) / np.sqrt(expected[0]), rtol=1e-9)

@@ -28,8 +28,8 @@ quietly = pytest.mark.filterwarnings(
 ROWS = families.FAMILIES | families.OTHER_CALLS | families.CONSERVATIVE
 QUICK = [
     "Independent",
-    "4 chains, ρ = 0.6",
-    "One chain, ρ = 0.992, 88% noise",
+    "4 chains, rho = 0.6",
+    "One chain, rho = 0.992, 88% noise",
     "24 chains step by step",
     "900 draws tiled 6 times, 40% noise",
     "60 draws tiled, with the start cut off",
@@ -41,8 +41,8 @@ QUICK = [
     "`cumulative_response`, tiled",
     "`quantile_se`, step by step",
     "`TargetCounter`, 60 draws tiled 900 times",
-    "`simulate_until`, ρ = 0.985",
-    "p = 0.0008 in one chain, ρ = 0.97",
+    "`simulate_until`, rho = 0.985",
+    "p = 0.0008 in one chain, rho = 0.97",
     "`integrated_probability`, independent, p = 0.0002",
 ]
 
@@ -58,7 +58,9 @@ def test_intervals_cover_the_truth(name):
 def test_easy_chains_are_at_most_a_tenth_wider_than_by_geyer(rng):
     x = autoregressive(rng, 0.7, (600, 4, 1000))
     own, geyer = (
-        np.diff(db.target_probability(x, 0.5, chain_axis=1, axis=2, dependence=it).interval(), axis=0)
+        np.diff(
+            db.target_probability(x, 0.5, chain_axis=1, axis=2, dependence=it).interval(), axis=0
+        )
         for it in ("auto", "geyer")
     )
     assert 1 < own.mean() / geyer.mean() < 1.1
@@ -79,7 +81,9 @@ def test_independent_draws_keep_the_formula_exactly(rows, rng):
 @quietly
 @given(st.integers(0, 2**32), st.sampled_from([2, 3, 8, 40, 300]), st.floats(0.01, 0.99999))
 def test_the_interval_is_wilsons_with_students_t(seed, parents, level):
-    x = np.repeat(np.random.default_rng(seed).normal(size=parents), 3) + np.tile([-9, 0, 9], parents)
+    x = np.repeat(np.random.default_rng(seed).normal(size=parents), 3) + np.tile(
+        [-9, 0, 9], parents
+    )
     found = db.target_probability(x, 0, groups=np.repeat(np.arange(parents), 3))
     weight, p = stats.t.isf((1 - level) / 2, found.df) ** 2 / found.ess, found.estimate
     reach = np.sqrt(weight * p * (1 - p) + weight**2 / 4) * np.array([-1, 1])
@@ -253,7 +257,10 @@ def test_bad_groups_are_refused(options, message):
 def test_each_doubt_names_its_cause(rng):
     noise, visit = rng.normal(size=4000), np.arange(4000) // 60 == 30
     cases = {
-        "mixing": ("mix poorly", lambda: db.target_probability(autoregressive(rng, 0.999, 4000), 0)),
+        "mixing": (
+            "mix poorly",
+            lambda: db.target_probability(autoregressive(rng, 0.999, 4000), 0),
+        ),
         "few_parents": ("few parents", lambda: db.target_probability(np.tile(noise[:20], 200), 0)),
         "few_events": ("five independent runs", lambda: db.target_probability(visit)),
         "bursts": ("another mode", lambda: db.target_probability(noise + 9 * visit, 1.3)),

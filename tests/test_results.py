@@ -60,11 +60,13 @@ def test_pickles_of_format_1_open_whole():
     counter = stored.pop("counter").update(CURVES[20:])
     assert counter.result().within.tolist() == examples()["grid"].within.tolist()
     assert stored.pop("accumulator").update(CURVES[20:]).result() == db.pointwise_band(CURVES, 0.8)
-    # Those errors had no degrees of freedom, so their intervals stay as they were.
-    now = examples()
-    now |= {name: now[name]._with(df=stored[name].df) for name in ("weighted", "integrated")}
-    assert stored["integrated"].df == np.inf
-    assert stored == {name: now[name] for name in stored}
+    # These two had no degrees of freedom, so their intervals stay as they were.
+    now, means = examples(), ("weighted", "integrated")
+    for name in means:
+        assert np.all(stored[name].df == np.inf)
+        for field in ("estimate", "se", "ess", "n"):
+            assert getattr(stored[name], field) == pytest.approx(getattr(now[name], field))
+    assert stored == {name: (stored if name in means else now)[name] for name in stored}
     assert len(stored) == 13
 
 

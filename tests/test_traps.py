@@ -126,7 +126,9 @@ def test_a_draw_of_no_weight_is_never_chosen():
 
 
 def test_stuck_chains_have_no_ess_by_geyer():
-    found = db.target_probability(np.zeros((4, 100)), 1, 2, chain_axis=0, axis=1, dependence="geyer")
+    found = db.target_probability(
+        np.zeros((4, 100)), 1, 2, chain_axis=0, axis=1, dependence="geyer"
+    )
     assert np.isnan([found.ess, found.se, found.rhat]).all()
     assert found.interval() == (0, 1)
     assert "every draw agrees" in repr(found)

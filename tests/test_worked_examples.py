@@ -77,7 +77,9 @@ def test_counts_equal_r(theoph):
 def test_mcmc_errors_equal_r(theoph):
     lower, upper = ([target[name] for target in theoph.target] for name in ("lower", "upper"))
     with pytest.warns(db.MixingWarning, match="at index 7 .R-hat 1.42"):
-        found = db.target_probability(theoph.chains, lower, upper, chain_axis=0, axis=1, dependence="geyer")
+        found = db.target_probability(
+            theoph.chains, lower, upper, chain_axis=0, axis=1, dependence="geyer"
+        )
     for ours, theirs in {"ess": "ess_mean", "se": "mcse_mean", "rhat": "rhat_basic"}.items():
         expected = np.array([target["posterior"][theirs] for target in theoph.target], float)
         assert_allclose(getattr(found, ours), expected, rtol=1e-12)
