@@ -146,7 +146,7 @@ def ensemble(rng, walkers, steps, noise=0.0):
 
 @sampler
 def _trajectories(rng):
-    """4 chains x 1,000 draws, for two far coordinates of a normal whose neighbours correlate 0.8."""
+    """4 chains x 1,000 draws of two coordinates of a normal whose neighbours correlate 0.8."""
     import jax
     from numpyro.infer import MCMC, NUTS
 
