@@ -10,6 +10,7 @@ from __future__ import annotations
 import functools
 import math
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -228,11 +229,24 @@ class _ArrayStats(_Array):  # type: ignore[misc]
         weights, k = found["values"].reshape(values.shape), found["k"].reshape(variables.shape)
         for index, draws in variables.each(~np.isfinite(k)):
             weights[index], k[index] = _BASE._psislw(draws, r_eff)
-        # ArviZ deals smoothed weights to equal draws in whatever order NumPy's argsort leaves them.
-        for index, draws in variables.each(found["broke_ties"].reshape(variables.shape)):
-            ratios, smoothed = -draws.ravel(), weights[index].ravel()
-            smoothed[np.argsort(ratios - ratios.max())] = np.sort(smoothed)
+        if tied := list(variables.each(found["broke_ties"].reshape(variables.shape))):
+            tail = int(_BASE._get_ps_tails(variables.draws, r_eff, "right"))
+            with ThreadPoolExecutor(_core.num_threads()) as pool:
+                shares = [tied[at :: _core.num_threads()] for at in range(_core.num_threads())]
+                list(pool.map(functools.partial(_deal_as_arviz_does, weights, tail), shares))
         return weights, k
+
+
+def _deal_as_arviz_does(
+    weights: Array, tail: int, variables: Sequence[tuple[tuple[int, ...], Array]]
+) -> None:
+    """Gives equal draws their smoothed weights in whatever order NumPy's argsort leaves them."""
+    for index, draws in variables:
+        ratios, smoothed = np.negative(draws, order="C").ravel(), weights[index].ravel()
+        ratios -= ratios.max()
+        order = np.argsort(ratios)
+        largest = order[-np.count_nonzero(ratios >= ratios[order[-tail]]) :]
+        smoothed[largest] = np.sort(smoothed[largest])
 
 
 def _is_even(superchains: Array, variables: Variables) -> bool:
