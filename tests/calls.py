@@ -77,6 +77,8 @@ class Case:
         given = self.constants()
         if isinstance(self.role, roles.PerDraw):
             given[self.varied] = np.broadcast_to(1, size(x, 0))
+        if isinstance(self.role, roles.Parents):
+            given[self.varied] = np.arange(size(x, 0))
         if "superchain_ids" in given:
             chains = size(x, 0)
             given["superchain_ids"] = np.arange(chains) % (chains if chains % 2 else 2)

@@ -60,9 +60,17 @@ def test_pickles_of_format_1_open_whole():
     counter = stored.pop("counter").update(CURVES[20:])
     assert counter.result().within.tolist() == examples()["grid"].within.tolist()
     assert stored.pop("accumulator").update(CURVES[20:]).result() == db.pointwise_band(CURVES, 0.8)
+    # These two had no degrees of freedom, so their intervals stay as they were.
+    now, means = examples(), ("weighted", "integrated")
+    for name in means:
+        assert np.all(stored[name].df == np.inf)
+        for field in ("estimate", "se", "ess", "n"):
+            assert getattr(stored[name], field) == pytest.approx(getattr(now[name], field))
     # Format 1 did not have these, and they cannot be found without the draws.
     later = {"new_draw_coverage": None, "passes_below_zero": False}
-    for name, made in examples().items():
+    for name, made in now.items():
+        if name in means:
+            continue
         if isinstance(made, db.BandCheck):
             made = made._with(
                 findings=tuple(it for it in made.findings if it.check != "below_zero")
@@ -81,11 +89,12 @@ def test_every_class_that_pickles_has_a_stored_sample():
 
 def test_a_damaged_counter_is_refused():
     restore, (name, version, state) = db.TargetCounter(5).update(CURVES).__reduce__()
-    shape, counts, trends = state["counts"]
+    shape, counts, trends, heads = state["counts"]
     for damaged in [
         ([3], counts, trends),
         (shape, counts[:-1], trends),
         (shape, counts, trends[:0]),
+        (shape, counts, trends, heads[:-1]),
     ]:
         with pytest.raises(ValueError, match="not the state of a counter"):
             restore(name, version, state | {"counts": damaged})

@@ -19,6 +19,7 @@ use crate::stats::columns::sums::Sums;
 use crate::stats::columns::weighted::WeightedQuantiles;
 use crate::stats::diagnostics::band::Shortest;
 use crate::stats::flaws::Search;
+use crate::stats::pilot::Pilot;
 use crate::stats::quantile_se::HalfDistances;
 use crate::stats::sorted::Trends;
 use crate::stats::source::{Pass, Read};
@@ -30,8 +31,8 @@ macro_rules! with_pass {
         with_pass!(
             $task, $work($argument),
             Ends, LeaveClusterOut,
-            Brackets<T>, Classify<T>, Depths, Envelope, HalfDistances, Mads, Maxima, RanksOf, Search,
-            Select, Shortest, Sketch, Sums, Trends, WeightedQuantiles, WithoutNan
+            Brackets<T>, Classify<T>, Depths, Envelope, HalfDistances, Mads, Maxima, Pilot, RanksOf,
+            Search, Select, Shortest, Sketch, Sums, Trends, WeightedQuantiles, WithoutNan
         )
     };
     ($task:expr, $work:ident($argument:expr), $($pass:ty),+) => {
