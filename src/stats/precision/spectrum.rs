@@ -12,7 +12,7 @@
 //! ```
 //!
 //! The constants were chosen together, for 95% coverage on AR(1) chains with and without noise and
-//! for narrow intervals on easy ones. `benches/calibration.py` scores them on other settings.
+//! for narrow intervals on easy ones. `benches/intervals.py` scores them on other settings.
 
 use std::f64::consts::PI;
 use std::ops::Range;
