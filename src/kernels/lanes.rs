@@ -132,6 +132,10 @@ fn load_rows<T: Element, S: Simd, const LANES: usize, const ADJACENT: bool>(
     let highest = Vector::<T, S>::splat(simd, T::HIGHEST);
     let mut counts = Mask::<T, S>::splat(simd, false).to_vector();
     let step = offsets[1] - offsets[0];
+    // Checking the bounds of a whole row spares a check for each lane.
+    let lowest = offsets.into_iter().fold(isize::MAX, isize::min);
+    let places = offsets.map(|offset| offset.abs_diff(lowest));
+    let last = places.into_iter().fold(0, usize::max);
     for (starts, to) in rows.chunks(BASE).zip(to.as_chunks_mut::<BASE>().0) {
         let mut vectors = [highest; BASE];
         for (i, vector) in vectors.iter_mut().enumerate() {
@@ -144,7 +148,8 @@ fn load_rows<T: Element, S: Simd, const LANES: usize, const ADJACENT: bool>(
                 for lane in [0, LANES / 2] {
                     prefetch_far(data, start + offsets[lane] + 2 * LANES as isize * step);
                 }
-                Vector::<T, S>::from_fn(simd, |lane| data[(start + offsets[lane]) as usize])
+                let row = &data[(start + lowest) as usize..][..=last];
+                Vector::<T, S>::from_fn(simd, |lane| row[places[lane].min(last)])
             };
             let valid = values.simd_eq(values);
             counts -= valid.to_vector();
