@@ -62,7 +62,7 @@ def arviz(run):
 def show(title, rows):
     print(f"\n| {title} | drawband | Warned | ArviZ | Width over ArviZ's |\n{'| --- ' * 5}|")
     for name, (make, ask) in rows.items():
-        samples = runs(make, RUNS)
+        samples = runs(make, RUNS // 2 if name in families.SAMPLERS else RUNS)
         own, cells = score(samples, ask), ["", ""]
         # ArviZ has no weighted error, and its draws would not be those that other calls use.
         is_count = ask in (

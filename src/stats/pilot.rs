@@ -42,9 +42,14 @@ pub(crate) fn show_dependence<T: Element>(
 /// their centre as the next draw, or as the one a period later.
 #[inline(always)]
 pub(crate) fn shows_in<T: Element>(values: &[T], plan: &Plan) -> bool {
-    // The median of three draws, spread out so that a slow chain crosses it.
-    let [a, b, c] = [1, 3, 5].map(|sixth| values[values.len() * sixth / 6].to_f64());
-    let centre = a.min(b).max(a.max(b).min(c));
+    // The mean of draws that are spread out, so that a slow chain spends time on both sides of it.
+    let (mut total, mut count) = (0.0, 0.0);
+    for value in values.iter().step_by(values.len().div_ceil(24)) {
+        if value.to_f64().is_finite() {
+            (total, count) = (total + value.to_f64(), count + 1.0);
+        }
+    }
+    let centre = total / count;
     let mut words = [0; LONGEST_PILOT / WORD];
     let (whole, mut marked) = (values.as_chunks::<WORD>().0, 0);
     for (word, values) in words.iter_mut().zip(whole) {

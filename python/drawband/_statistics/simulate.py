@@ -45,7 +45,7 @@ def simulate_until(
 
     It stops on the width of the Wilson interval, so a run with no draw inside does not stop on
     an SE of 0. A dependent stream also needs 4,000 draws and 50 effective events of the rarer
-    outcome, unless its interval is under a quarter of the width that was asked for. If the draws
+    outcome, unless its interval is under a tenth of the width that was asked for. If the draws
     run out first, it warns and `converged` is False.
 
     Args:
@@ -111,7 +111,7 @@ def _growth(found: TargetProbability[Any], widths: Any) -> float:
     if np.any(dependent := found._raw("dependent")):
         share, trials, n = (found._raw(name) for name in ("estimate", "trials", "n"))
         events = np.maximum(trials * np.minimum(share, 1 - share), 1e-9)
-        for_events = np.minimum(_FEWEST_EVENTS / events, 16 * growth)
+        for_events = np.minimum(_FEWEST_EVENTS / events, 100 * growth)
         enough = np.maximum(for_events, _FEWEST_DEPENDENT / np.maximum(n, 1))
         growth = np.maximum(growth, dependent * enough)
     return float(np.nanmax(growth))
