@@ -46,8 +46,14 @@ nav:
       - index.md
       - installing.md
       - glossary.md
+  - Tutorials:
+      - tutorials/vancomycin.md
+      - tutorials/beta-lactam.md
+      - tutorials/population.md
   - Guides:
       - methods.md
+      - decisions.md
+      - figures.md
       - errors.md
       - diagnostics.md
       - labels.md

@@ -7,6 +7,7 @@ the most bare reads of the input that it should take.
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
+import decisions
 import diagnostics
 import numbagg
 import numpy as np
@@ -258,6 +259,7 @@ TABLES = {
         ],
         *[partial(labelled, function) for function in (db.pointwise_band, db.simultaneous_band)],
     ],
+    **decisions.TABLES,
     **diagnostics.TABLES,
     "Scaling": [
         partial(scaling, "Two threads", (1000, 3000), FAN),

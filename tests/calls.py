@@ -23,6 +23,7 @@ CURVES = 1 + np.arange(200.0).reshape(50, 4) * 37 % 101
 # Values that suit draws between 1 and 100, by the name of the argument and otherwise by its role.
 ALWAYS = {"lower": 5, "upper": 90, "level": 0.5, "additive_sd": 3, "threshold": 30, "time": 2}
 BY_NAME = {"thresholds": [5, 50], "frequencies": [1, 2], "center": 40, "start": 1, "end": 2}
+BY_NAME |= {"along": -1}
 BY_NAME |= {"proportional_sd": 0.2, "log_sd": 0.2, "superchain_ids": [0, 1, 1, 0]}
 BY_ROLE = {roles.Limit: 30, roles.PerCell: 2, roles.PerValue: 2, roles.NewAxis: 0.3}
 # Options whose values all take the same path through the code.

@@ -116,6 +116,8 @@ def outcome(case, data, *, places=True, **given):
             else re.sub(r"at index [^;]*|\(R-hat[^)]*\)|\(ESS[^)]*\)", "", message)
         )
 
+    if "along" in case.constants() and hasattr(data, "dims"):
+        given["along"] = "time"
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
@@ -141,7 +143,8 @@ def figures(found, data, given):
         axis = given.get("axis", 0)
         if found.kind == "prediction" and not hasattr(data, "dims"):
             axis = (*axis, given["subject_axis"])
-        fields["coverage"] = found.coverage(data, axis=axis, nan_policy="omit")
+        if not isinstance(found, db.AttainmentBand):
+            fields["coverage"] = found.coverage(data, axis=axis, nan_policy="omit")
         fields["within"] = found.within(10, 90)
         del fields["times"]
     if isinstance(found, db.diagnostics.SmoothedWeights):

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import matplotlib.pyplot as plt
 import pytest
 
 import drawband
@@ -30,6 +31,7 @@ def test_pages(page):
         text, {"__name__": "manual"}, page.name, str(page), 0
     )
     assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test).failed == 0
+    plt.close("all")
 
 
 def test_the_reference_has_every_public_name():

@@ -176,7 +176,7 @@ def flat(found):
 @pytest.mark.parametrize("axes", [40, 62])
 def test_many_axes(name, axes):
     x = CURVES.reshape(50, *[1] * axes, 4)
-    if name.startswith("prediction_band"):
+    if name.startswith(("prediction_band", "attainment_band")):
         x = x.swapaxes(1, -1)
     assert_equal(flat(answer(name, x)), flat(answer(name, CURVES)))
 

@@ -213,3 +213,12 @@ def test_bad_arguments_leave_no_figure(options, message):
     with pytest.raises(ValueError, match=message):
         db.target_probability(draws(mic=MICS), 1).plot(**options)
     assert not plt.get_fignums()
+
+
+def test_a_comparison_opens_the_markers_of_those_that_are_worse():
+    data = draws(regimen=["a", "b", "c"]) * [1, 1, 9]
+    found = db.compare_probabilities(data, upper=1, along="regimen")
+    ax = found.plot()
+    assert ax.lines[0].get_xdata().tolist() == (100 * found.difference).values.tolist()
+    assert ax.lines[1].get_ydata().tolist() == [2]
+    assert ticks(ax.yaxis) == ["a", "b", "c"]

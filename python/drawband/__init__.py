@@ -5,21 +5,28 @@ import importlib
 from . import _config, _core, _threadpoolctl, compat, diagnostics, exposure
 from ._backends.tables import from_long
 from ._config import get_num_threads, set_num_threads, show_config
+from ._results.attainment import AttainmentBand
 from ._results.band import Band
 from ._results.breakpoint import Breakpoint
 from ._results.check import BandCheck, Finding
+from ._results.comparison import Comparison
+from ._results.joint import JointProbability
 from ._results.probability import ProbabilityEstimate, TargetProbability
 from ._results.summary import Summaries, Summary
 from ._statistics.accumulator import BandAccumulator
+from ._statistics.attainment import attainment_band
 from ._statistics.bands import pointwise_band, simultaneous_band
 from ._statistics.checks import check_band
+from ._statistics.compare import compare_probabilities
 from ._statistics.counter import TargetCounter
 from ._statistics.counts import curve_probability, target_probability
 from ._statistics.distributions import Discrete, LogNormal, Normal, normal_predictive
 from ._statistics.exact import Mixture, exact_probability
-from ._statistics.expected import cumulative_response, integrated_probability
+from ._statistics.expected import integrated_probability
+from ._statistics.joint import joint_probability
 from ._statistics.population import population_curves, prediction_band
 from ._statistics.quantiles import max_deviation, quantile, quantile_se
+from ._statistics.response import cumulative_response
 from ._statistics.simulate import simulate_until
 from ._statistics.summary import summary
 from ._warnings import FewDrawsWarning, MixingWarning
@@ -27,13 +34,16 @@ from ._warnings import FewDrawsWarning, MixingWarning
 __version__: str = _core.VERSION
 
 __all__ = [
+    "AttainmentBand",
     "Band",
     "BandAccumulator",
     "BandCheck",
     "Breakpoint",
+    "Comparison",
     "Discrete",
     "FewDrawsWarning",
     "Finding",
+    "JointProbability",
     "LogNormal",
     "MixingWarning",
     "Mixture",
@@ -43,7 +53,9 @@ __all__ = [
     "Summary",
     "TargetCounter",
     "TargetProbability",
+    "attainment_band",
     "check_band",
+    "compare_probabilities",
     "compat",
     "cumulative_response",
     "curve_probability",
@@ -53,6 +65,7 @@ __all__ = [
     "from_long",
     "get_num_threads",
     "integrated_probability",
+    "joint_probability",
     "max_deviation",
     "normal_predictive",
     "pointwise_band",

@@ -85,6 +85,24 @@ def integrated_probability(
 def cumulative_response(
     exposures: _Draws, thresholds: _Numbers, frequencies: _Array, above: bool, design: _Design
 ) -> _Fields: ...
+def cumulative_response_along(
+    exposures: _Draws, limits: _Limits, axis: int, frequencies: _Array, design: _Design
+) -> _Fields: ...
+def joint_probability(
+    criteria: Sequence[object], shape: _Shape, design: _Design
+) -> tuple[_Fields, list[_Fields]]: ...
+def compare_probabilities(
+    draws: _Draws,
+    limits: _Limits,
+    shape: _Shape,
+    axis: int,
+    reference: int | None,
+    level: float,
+    design: _Design,
+) -> tuple[_Fields, _Fields]: ...
+def difference_interval(
+    difference: _Numbers, se: _Numbers, trials: _Numbers, df: _Numbers, shape: _Shape, level: float
+) -> tuple[Any, Any]: ...
 def interval(
     estimate: _Numbers, trials: _Numbers, df: _Numbers, shape: _Shape, level: float
 ) -> tuple[Any, Any]: ...

@@ -9,6 +9,7 @@ mod chunks;
 mod columns;
 mod compat;
 mod counter;
+mod decisions;
 mod diagnostics;
 mod errors;
 mod exact;
@@ -45,6 +46,10 @@ mod _core {
     use super::compat::numpy_quantiles;
     #[pymodule_export]
     use super::counter::Counter;
+    #[pymodule_export]
+    use super::decisions::{
+        compare_probabilities, cumulative_response_along, difference_interval, joint_probability,
+    };
     #[pymodule_export]
     use super::diagnostics::{diagnose, ranks, smooth_log_weights};
     #[pymodule_export]

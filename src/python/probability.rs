@@ -19,7 +19,7 @@ use crate::{Average, Dependence, Numbers, Probability, Residual, Sampling, Targe
 pub(super) type Fields<'py> = Bound<'py, PyDict>;
 
 /// The fields of a Python `ProbabilityEstimate` whose cells have this shape.
-fn averaged<'py, C>(
+pub(super) fn averaged<'py, C>(
     py: Python<'py>,
     cells: &[C],
     shape: &[usize],

@@ -5,6 +5,7 @@ pub(crate) mod bands;
 mod beta;
 pub(crate) mod checks;
 pub(crate) mod columns;
+pub(crate) mod decisions;
 pub(crate) mod diagnostics;
 pub(crate) mod exposure;
 pub(crate) mod flaws;

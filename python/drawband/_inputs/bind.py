@@ -68,6 +68,7 @@ class Bound(Call):
         self.reordered: tuple[str, Array] | None = None
         self._point_at_axes(labels)
         kept = [dim for kind in Dims if kind not in declaration.reduces for dim in self.dims[kind]]
+        kept = [dim for dim in kept if dim not in self.also_reduced]
         self.result_dims = self.leading + self.space.added + kept + self.trailing
 
     def _find(self, labels: Labels, given: dict[str, Any]) -> dict[Dims, list[str]]:
@@ -126,7 +127,9 @@ class Bound(Call):
 
     @property
     def reduced(self) -> list[str]:
-        return [dim for kind in self.declaration.reduces for dim in self.dims[kind]]
+        return [
+            dim for kind in self.declaration.reduces for dim in self.dims[kind]
+        ] + self.also_reduced
 
     def plain_arguments(self, part: Mapping[str, slice] | None = None) -> dict[str, Any]:
         """The arguments for `values`, or for a part of it."""

@@ -28,6 +28,9 @@ class Call:
         self.fitted: dict[str, Fitted] = {}
         self.leading: list[str] = []
         self.trailing: list[str] = []
+        self.along: str | None = None
+        """A dimension that an argument picked."""
+        self.also_reduced: list[str] = []
 
     def hours(self, values: Any) -> Any:
         """Durations as hours, and anything else as it is."""

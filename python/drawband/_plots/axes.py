@@ -78,6 +78,10 @@ def scale_x(ax: Axes, dim: Dimension, is_blank: bool) -> None:
         ax.set_xticks(dim.places, dim.texts, **PLAIN_TEXT | slanted)
     elif not is_blank or ax.get_xscale() != "linear" or not ax.xaxis.isDefault_majloc:
         return
+    elif dim.places.dtype.kind in "MO":
+        dates, zone = require("matplotlib.dates"), getattr(dim.places[0], "tzinfo", None)
+        ax.xaxis.set_major_locator(locator := dates.AutoDateLocator(zone))
+        ax.xaxis.set_major_formatter(dates.ConciseDateFormatter(locator, zone))
     elif dim.doubles:
         ax.set_xscale("log", base=2)
         double_ticks(ax, dim.places)
@@ -102,7 +106,7 @@ def double_ticks(ax: Axes, steps: Any) -> None:
 
 def as_percent(axis: Any) -> None:
     if axis.isDefault_majfmt and axis.get_scale() == "linear":
-        axis.set_major_formatter(require("matplotlib.ticker").PercentFormatter(1))
+        axis.set_major_formatter(lambda share, _: f"{round(100 * share, 8) + 0:g}%")
 
 
 def mark_range(ax: Axes, limits: Sequence[float | None], *, upright: bool = False) -> list[Any]:

@@ -21,7 +21,7 @@ def draw_heatmap(sheet: Sheet, estimate: Array, goal: float | None) -> Any:
         raise ValueError("a heat map needs a result with two axes or more")
     across, down = sheet.x, sheet.hues[0]
     width, height = min(3 + 0.55 * len(across), 12), min(1.6 + 0.45 * len(down), 9)
-    for panel in sheet.open(max(width, 5) * (1 + 0.3 * (estimate.ndim > 2)), height):
+    for panel in sheet.open(max(width, 5) * (1 + 0.3 * (estimate.ndim > 2)), max(height, 3.6)):
         ax = panel.ax
         cells = np.array([series.of(estimate) for series in panel.series])
         cells = cells[down.order][:, across.order]

@@ -83,6 +83,12 @@ class Sheet:
 
     def _name_series(self) -> list[str]:
         cells, labels = list(np.ndindex(*map(len, self.hues))), self._request.labels
+        if (
+            labels is None
+            and self.hues[1:]
+            and not any(it.title or it.labelled for it in self.hues)
+        ):
+            return [f"Index {cell}" for cell in cells]
         if labels is None:
             return [
                 ", ".join(

@@ -49,10 +49,11 @@ class Breakpoint(Result, Generic[Value]):
         cls,
         result: Result,
         limits: Sequence[Any],
-        interval: tuple[Array, Array],
+        shares: Sequence[Array],
         along: int | str,
         **settings: Any,
     ) -> Self:
+        """`shares` are the probabilities of `result` and the two ends of their intervals."""
         require_option("end", settings["end"], ("highest", "lowest"))
         wanted = settings["probability"] = as_number(settings["probability"], "probability")
         if not 0 <= wanted <= 1:
@@ -69,15 +70,14 @@ class Breakpoint(Result, Generic[Value]):
         rank = values if is_ordered else np.broadcast_to(_index(shape, axis), shape)
         rank = rank if highest else -rank
 
-        def last_to_reach(shares: Array) -> Array:
-            reached = (shares >= wanted - _ROUNDING) & ~np.isnan(rank)
+        def last_to_reach(found: Array) -> Array:
+            reached = (found >= wanted - _ROUNDING) & ~np.isnan(rank)
             best = np.where(reached, rank, -np.inf).max(axis, keepdims=True)
             at = np.argmax(reached & (rank == best), axis, keepdims=True)
-            found = np.take_along_axis(values, at, axis).squeeze(axis)
-            return np.where(reached.any(axis), found, np.nan)
+            last = np.take_along_axis(values, at, axis).squeeze(axis)
+            return np.where(reached.any(axis), last, np.nan)
 
-        sure, possible = map(last_to_reach, interval)
-        value = last_to_reach(result._raw("estimate"))
+        value, sure, possible = map(last_to_reach, shares)
         fields = {
             "value": value,
             "low": sure if highest else possible,

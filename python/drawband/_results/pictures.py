@@ -50,11 +50,10 @@ def band_picture(band: Result, axes: Labels, names: Sequence[str], x: str | None
     )
     center = np.broadcast_to(np.nan if center is None else center, shape)
     intervals = Intervals([names[at] for at in widest_first], lower, upper, center)
-    is_share = getattr(band, "of_attainment", False)
-    quantity = ATTAINMENT if is_share else title_of(axes.name or "Value", axes.attrs)
+    quantity = title_of(axes.name or "Value", axes.attrs)
     caption = Caption(dims, subject_of(band.labels, band._raw("label")), quantity)
     along = best_for_x(dims, len(dims) - 1) if x is None else find(dims, x, "x")
-    return Picture(caption, along, intervals, band._raw("side"), is_share)
+    return Picture(caption, along, intervals, band._raw("side"))
 
 
 def varying_limit(limits: Sequence[Any], shape: Sequence[int], axis: int) -> Array | None:

@@ -164,9 +164,8 @@ class ProbabilityEstimate(Result, Generic[Value]):
         (8.0, 4.0, 16.0)
         """
         settings = {"probability": probability, "level": level, "end": end}
-        return Breakpoint._along(
-            self, self._cell_limits(), self._interval(level), along, **settings
-        )
+        shares = self._raw("estimate"), *self._interval(level)
+        return Breakpoint._along(self, self._cell_limits(), shares, along, **settings)
 
     def plot(
         self,

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from .. import _core
-from .._inputs.arguments import per_value, require_option
+from .._inputs.arguments import per_value
 from .._inputs.draws import FIRST_AXIS, Design, Draws
-from .._inputs.roles import DESIGN, LIMITS, Paired, PerValue, Role
+from .._inputs.roles import DESIGN, LIMITS, PerValue
 from .._inputs.target import Grid, Target
 from .._results.probability import ProbabilityEstimate
 from .._types import Array, Axis, Closed, Dependence, Dim, NanPolicy
@@ -80,61 +80,4 @@ def _sd(value: ArrayLike, draws: Draws, name: str) -> Array:
     shape = draws.values.shape
     return np.broadcast_to(
         per_value(parameter(value, name, minimum=0), shape, draws.axes, name), shape
-    )
-
-
-@statistic(
-    Averages,
-    roles={"thresholds": Role(), "frequencies": Paired("thresholds"), **DESIGN},
-)
-def cumulative_response(
-    draws: ArrayLike,
-    thresholds: ArrayLike,
-    frequencies: ArrayLike,
-    *,
-    direction: Literal["above", "below"] = "above",
-    axis: Axis = FIRST_AXIS,
-    dim: Dim = None,
-    nan_policy: NanPolicy = "raise",
-    chain_axis: int | None = None,
-    dependence: Dependence = "auto",
-    weights: ArrayLike | None = None,
-    groups: ArrayLike | None = None,
-    label: str | None = None,
-) -> ProbabilityEstimate[Any]:
-    """Estimate attainment over a distribution of thresholds, such as the MICs of a pathogen.
-
-    The error allows for all the thresholds sharing one set of draws. The other arguments are
-    those of `target_probability`.
-
-    Args:
-        draws: Draws of the exposure.
-        thresholds: The exposure that each MIC needs, such as 400 times the MIC for an AUC.
-        frequencies: How common each MIC is. They are divided by their sum.
-        direction: Whether a draw attains at or above its threshold, or at or below it.
-
-    >>> import drawband as db
-    >>> db.cumulative_response([500, 300, 900, 450], [200, 400, 800], [5, 4, 1]).estimate
-    0.825
-    """
-    require_option("direction", direction, ("above", "below"))
-    sample, above = Draws(draws, axis, "draws", chain_axis), direction == "above"
-    cuts = Target.at_least(thresholds, "thresholds")
-    shares = parameter(frequencies, "frequencies", minimum=0)
-    if len(cuts.shape) != 1 or np.shape(shares) != cuts.shape:
-        raise ValueError(
-            "thresholds and frequencies must be flat and of one length, "
-            f"not of shapes {cuts.shape} and {np.shape(shares)}"
-        )
-    if not shares.any():
-        raise ValueError("the frequencies are all 0")
-    design = Design(sample, dependence, weights, nan_policy, groups)
-    limits = np.asarray(cuts.laid_out(cuts.shape, sample.dtype).lower)
-    return ProbabilityEstimate._from_core(
-        _core.cumulative_response(sample, limits, shares, above, design),
-        Grid(sample.shape, ()),
-        Target(None, None, "both"),
-        label,
-        weighted=weights is not None,
-        event=f"Y {'>=' if above else '<='} its threshold",
     )

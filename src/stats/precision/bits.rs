@@ -93,7 +93,7 @@ fn split_and_mix(words: &[u64], chains: &[Range<usize>]) -> Result<Mixing> {
 }
 
 #[inline(always)]
-pub(super) fn ones(words: &[u64]) -> u64 {
+pub(crate) fn ones(words: &[u64]) -> u64 {
     words.iter().map(|word| u64::from(word.count_ones())).sum()
 }
 

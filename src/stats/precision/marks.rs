@@ -35,6 +35,12 @@ impl<'a> From<&'a Bits> for Marks<'a> {
     }
 }
 
+impl From<Bits> for Marks<'static> {
+    fn from(bits: Bits) -> Self {
+        Self::new(bits.within.into(), Some(bits.valid.into()), bits.len)
+    }
+}
+
 impl<'a> Marks<'a> {
     pub fn new(set: Cow<'a, [u64]>, valid: Option<Cow<'a, [u64]>>, len: usize) -> Self {
         let tally = |words: &[u64]| with_best_instructions!(ones(words)) as usize;

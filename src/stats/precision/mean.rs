@@ -4,7 +4,6 @@
 use std::borrow::Cow;
 
 use super::assessment::Assessment;
-use super::bits::Bits;
 use super::design::Design;
 use super::marks::Marks;
 use super::terms::{Powers, Terms};
@@ -106,17 +105,25 @@ impl Assessment {
 
     /// The share of the draws that are within in `first`, less that in `second`. A draw that is
     /// missing in either is left out. Draws that show no dependence take no scratch but their bits.
-    #[cfg_attr(not(test), expect(dead_code))]
-    pub fn of_difference(first: &Bits, second: &Bits, design: &Design<'_>) -> Result<Self> {
-        let valid = memory::collect(first.valid.iter().zip(&second.valid).map(|(a, b)| a & b))?;
-        let only = |own: &Bits, other: &Bits| {
-            let words = own.within.iter().zip(&other.within).zip(&valid);
-            let set = memory::collect(words.map(|((own, other), valid)| own & !other & valid))?;
-            Ok(Terms::of_share(Marks::new(
-                set.into(),
-                Some(Cow::Borrowed(&valid)),
-                own.len,
-            )))
+    pub fn of_difference(
+        first: &Marks<'_>,
+        second: &Marks<'_>,
+        design: &Design<'_>,
+    ) -> Result<Self> {
+        let valid = match (first.valid.as_deref(), second.valid.as_deref()) {
+            (Some(a), Some(b)) => {
+                Some(memory::collect(a.iter().zip(b).map(|(a, b)| a & b))?.into())
+            }
+            (a, b) => a.or(b).map(Cow::Borrowed),
+        };
+        let only = |own: &Marks<'_>, other: &Marks<'_>| {
+            let words = own.set.iter().zip(&*other.set);
+            let mut set = memory::collect(words.map(|(own, other)| own & !other))?;
+            for (word, valid) in set.iter_mut().zip(valid.as_deref().unwrap_or_default()) {
+                *word &= valid;
+            }
+            let valid = valid.as_deref().map(Cow::Borrowed);
+            Ok(Terms::of_share(Marks::new(set.into(), valid, own.len)))
         };
         let (gains, losses): (Terms<'_>, Terms<'_>) = (only(first, second)?, only(second, first)?);
         let is_plain = design.is_independent()

@@ -71,7 +71,7 @@ proptest! {
         dependence in prop_oneof![Just(Dependence::Independent), Just(Dependence::Mcmc)],
     ) {
         let design = Design::flat(dependence, first.len());
-        let found = Assessment::of_difference(&bits(&first), &bits(&second), &design)?.estimate();
+        let found = Assessment::of_difference(&bits(&first).into(), &bits(&second).into(), &design)?.estimate();
         let differences = first.iter().zip(&second).map(|(a, b)| a - b).collect();
         let expected = Assessment::of_mean(differences, &design)?.estimate();
         for [found, expected] in [[found.value, expected.value], [found.se, expected.se], [found.df, expected.df]] {

@@ -27,7 +27,7 @@ pub(crate) struct Words<'a> {
 
 impl Words<'_> {
     #[inline(always)]
-    pub fn iter(self) -> impl Iterator<Item = Word> {
+    pub fn iter(self) -> impl Iterator<Item = Word> + Clone {
         let sides = self.at_least.iter().zip(self.at_most).enumerate();
         sides.map(move |(index, (&at_least, &at_most))| {
             Word::new(

@@ -11,6 +11,7 @@ use crate::stats::indicator::Indicator;
 use crate::stats::precision::assessment::Assessment;
 use crate::stats::precision::bits::Bits;
 use crate::stats::precision::design::Design;
+use crate::stats::precision::marks::Marks;
 use crate::stats::precision::plan::Plan;
 use crate::stats::precision::screen::Screen;
 use crate::stats::precision::sketch::Sketch;
@@ -26,7 +27,7 @@ pub(crate) struct Shares {
     /// The results that need a closer look.
     suspects: Vec<usize>,
     /// The whole indicator, if it was sure to be needed.
-    bits: Option<Vec<Bits>>,
+    bits: Option<Vec<Marks<'static>>>,
 }
 
 impl Shares {
@@ -52,11 +53,24 @@ impl Shares {
             });
         }
         let both = draws.screens_and_bits(indicator)?;
+        Self::whole(
+            memory::collect(both.iter().map(|both| both.0))?,
+            memory::collect(both.into_iter().map(|both| both.1.into()))?,
+        )
+    }
+
+    /// From a read that kept every draw.
+    pub fn whole(screens: Vec<Screen>, marks: Vec<Marks<'static>>) -> Result<Self> {
         Ok(Self {
-            screens: memory::collect(both.iter().map(|both| both.0))?,
-            suspects: memory::collect((0..both.len()).filter(|&at| both[at].0.counts.n() > 0))?,
-            bits: Some(memory::collect(both.into_iter().map(|both| both.1))?),
+            suspects: memory::collect((0..marks.len()).filter(|&at| marks[at].count > 0))?,
+            screens,
+            bits: Some(marks),
         })
+    }
+
+    /// Gives back what [`Self::whole`] took.
+    pub fn into_whole(self) -> impl Iterator<Item = (Screen, Marks<'static>)> {
+        self.screens.into_iter().zip(self.bits.unwrap_or_default())
     }
 
     pub fn assess<T: Element>(
@@ -94,10 +108,12 @@ impl Shares {
         let trends = trends(draws, columns)?;
         let read;
         let bits = match &self.bits {
-            Some(bits) => memory::collect(self.suspects.iter().map(|&result| &bits[result]))?,
+            Some(bits) => {
+                memory::collect(self.suspects.iter().map(|&result| bits[result].borrowed()))?
+            }
             None => {
                 read = read_again(draws, indicator, &self.suspects)?;
-                memory::collect(&read)?
+                memory::collect(read.iter().map(Marks::from))?
             }
         };
         let work = bits.len().saturating_mul(4 * draws.rows() + 10_000);
@@ -115,7 +131,7 @@ impl Shares {
                     Some(_) => design.assuming(design.dependence),
                     None => design.confirmed(),
                 };
-                Assessment::of_share(bits.into(), &design)
+                Assessment::of_share(bits, &design)
             },
         )
     }
