@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import backends
+import decisions
 import diagnostics
 import numbagg
 import numpy as np
@@ -259,6 +260,7 @@ TABLES = {
         ],
         *[partial(labelled, function) for function in (db.pointwise_band, db.simultaneous_band)],
     ],
+    **decisions.TABLES,
     **diagnostics.TABLES,
     **backends.TABLES,
     "Scaling": [
