@@ -56,6 +56,8 @@ nav:
       - figures.md
       - errors.md
       - diagnostics.md
+      - tables.md
+      - vpc.md
       - labels.md
       - backends.md
       - conventions.md

@@ -13,6 +13,7 @@ import numbagg
 import numpy as np
 import peers
 import recipes
+import tables
 import xarray as xr
 from inputs import make
 from measure import Contest
@@ -261,6 +262,7 @@ TABLES = {
     ],
     **decisions.TABLES,
     **diagnostics.TABLES,
+    **tables.TABLES,
     "Scaling": [
         partial(scaling, "Two threads", (1000, 3000), FAN),
         partial(scaling, "Two threads", (2000, 1500), (0.025, 0.975)),

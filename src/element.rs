@@ -53,7 +53,12 @@ impl fmt::Display for Number {
 
 /// The type of a draw: `f32`, `f64`, `i64` or `u64`.
 pub trait Element:
-    SimdElement<Mask: SimdIntElement + Into<i64>> + Serialize + DeserializeOwned + Send + Sync + 'static
+    SimdElement<Mask: SimdIntElement + Into<i64>>
+    + Serialize
+    + DeserializeOwned
+    + bytemuck::Pod
+    + Send
+    + Sync
 {
     /// The widest vector of this type at a vector level.
     type Vector<S: Simd>: SimdBase<S, Element = Self>;

@@ -25,12 +25,13 @@ mod rank;
 mod runtime;
 mod select;
 mod stats;
+pub mod table;
 #[cfg(test)]
 mod testing;
+mod times;
 
 pub use element::{Element, Number};
 pub use error::{Error, Index, Problem, Result};
-pub use kernels::exposure::Measure;
 pub use layout::{Draws, MAX_VALUES, Outline};
 pub use rank::nearest_rank;
 pub use runtime::cores::{follow_cores, num_threads, set_num_threads};
@@ -55,7 +56,7 @@ pub use stats::diagnostics::measure::{Diagnostic, Series};
 pub use stats::diagnostics::pareto::{Smoothed, Smoothing, smooth_log_weights};
 pub use stats::diagnostics::ranking::ranks;
 pub use stats::diagnostics::{Diagnosis, Grouping, Reason, diagnose};
-pub use stats::exposure::{Window, exposure};
+pub use stats::exposure::{Exposure, Gaps, Joining, Measure, Times, exposure, values_at};
 pub use stats::indicator::target::{Closed, Numbers, Target};
 pub use stats::method::Method;
 pub use stats::nan::NanPolicy;
@@ -72,4 +73,7 @@ pub use stats::probability::expected::{
 pub use stats::probability::normal::{Family, normal_probability};
 pub use stats::quantile_se::quantile_se;
 pub use stats::source::Source;
+pub use stats::vpc::{
+    CheckCell, CheckOptions, Correction, PredictiveCheck, Study, predictive_check,
+};
 pub use stats::weights::Weights;

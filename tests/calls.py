@@ -64,7 +64,7 @@ class Case:
             del given["additive_sd"]
         if isinstance(self.role, roles.NewAxis):
             given[self.varied] = [0.3, 0.6]
-        elif isinstance(self.role, roles.Moment | roles.PerValue):
+        elif isinstance(self.role, roles.PerValue):
             given[self.varied] = self.sample(self.varied)
         if self.statistic in ("ess", "mcse") and (
             self.varied or "quantile" in self.options.values()
@@ -84,6 +84,8 @@ class Case:
             given["superchain_ids"] = np.arange(chains) % (chains if chains % 2 else 2)
         if Dims.DRAWS not in self.dims:
             given["times"] = np.arange(max(1, size(x, -1)))
+            if "time" in given:
+                given["time"] = np.minimum(given["time"], given["times"][-1])
         return self.function(x, **given | more)
 
 

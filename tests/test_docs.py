@@ -42,7 +42,12 @@ def test_the_reference_has_every_public_name():
 
 @pytest.mark.parametrize(
     ("name", "printed"),
-    [("theophylline", ", SE 0.0"), ("regimens", "Best: "), ("population", "subject_noise=")],
+    [
+        ("theophylline", ", SE 0.0"),
+        ("regimens", "Best: "),
+        ("population", "subject_noise="),
+        ("vpc", "replicates: p = "),
+    ],
 )
 def test_the_examples(name, printed, tmp_path):
     command = [sys.executable, ROOT / "examples" / f"{name}.py"]

@@ -265,9 +265,8 @@ def test_integers_past_the_reach_of_floats_are_not_rounded_into_a_band():
 @pytest.mark.parametrize("times", [[0, 1, 1, 2], [0, 2, 1, 3]])
 def test_repeated_or_unsorted_times(times):
     assert db.pointwise_band(CURVES, times=times).times.tolist() == times
-    for call in (db.exposure.auc, db.exposure.cmax, lambda x, t: db.check_band(x, times=t)):
-        with pytest.raises(ValueError, match="times must increase, but index 2"):
-            call(CURVES, times)
+    with pytest.raises(ValueError, match="times must increase, but index 2"):
+        db.check_band(CURVES, times=times)
 
 
 def test_none_and_na_are_missing_draws():

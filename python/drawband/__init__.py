@@ -3,7 +3,6 @@
 import importlib
 
 from . import _config, _core, _threadpoolctl, compat, diagnostics, exposure
-from ._backends.tables import from_long
 from ._config import get_num_threads, set_num_threads, show_config
 from ._results.attainment import AttainmentBand
 from ._results.band import Band
@@ -13,6 +12,7 @@ from ._results.comparison import Comparison
 from ._results.joint import JointProbability
 from ._results.probability import ProbabilityEstimate, TargetProbability
 from ._results.summary import Summaries, Summary
+from ._results.vpc import CensoredShares, PredictiveCheck
 from ._statistics.accumulator import BandAccumulator
 from ._statistics.attainment import attainment_band
 from ._statistics.bands import pointwise_band, simultaneous_band
@@ -29,6 +29,9 @@ from ._statistics.quantiles import max_deviation, quantile, quantile_se
 from ._statistics.response import cumulative_response
 from ._statistics.simulate import simulate_until
 from ._statistics.summary import summary
+from ._statistics.vpc import vpc
+from ._tables.from_long import from_long
+from ._tables.table import DrawTable
 from ._warnings import FewDrawsWarning, MixingWarning
 
 __version__: str = _core.VERSION
@@ -39,8 +42,10 @@ __all__ = [
     "BandAccumulator",
     "BandCheck",
     "Breakpoint",
+    "CensoredShares",
     "Comparison",
     "Discrete",
+    "DrawTable",
     "FewDrawsWarning",
     "Finding",
     "JointProbability",
@@ -48,6 +53,7 @@ __all__ = [
     "MixingWarning",
     "Mixture",
     "Normal",
+    "PredictiveCheck",
     "ProbabilityEstimate",
     "Summaries",
     "Summary",
@@ -79,6 +85,7 @@ __all__ = [
     "simultaneous_band",
     "summary",
     "target_probability",
+    "vpc",
 ]
 
 _config.read_environment()

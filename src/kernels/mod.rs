@@ -60,7 +60,7 @@ fn ahead<T: Element>(tile: &Tile<'_, T>, rows: usize) -> isize {
 
 /// Asks for the cache line `ahead` elements past the start of `data`, which may be anywhere.
 #[inline(always)]
-fn prefetch<T>(data: &[T], ahead: isize) {
+pub(crate) fn prefetch<T>(data: &[T], ahead: isize) {
     hint::<T, 3>(data, ahead);
 }
 

@@ -114,6 +114,14 @@ impl<'a, T: Element> Matrix<'a, T> {
         Tile::new(copy, 0, stride as isize, height, width)
     }
 
+    /// Makes room for a tile of whole lines, which unlike other tiles may be too large to have.
+    pub fn reserve_tile(&self, lines: usize, scratch: &mut Scratch<T>) -> Result<()> {
+        if self.items.stride() != 1 || self.items.run_len() < self.items.len() {
+            scratch.try_take(lines * (self.items.len() + 2 * Self::LINE))?;
+        }
+        Ok(())
+    }
+
     /// Visits a block in tiles of at most `shape` (lines, items), in the order of memory.
     #[inline]
     pub fn visit(

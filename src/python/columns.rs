@@ -1,14 +1,14 @@
-//! Bindings for summaries of each column, or of each curve.
+//! Bindings for summaries of each column.
 
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 
 use super::arguments::{Design, MaybeWeights, Name};
-use super::arrays::{Array, Object, array, draws, flat, numbers, quantile_array, with_element};
+use super::arrays::{Object, array, quantile_array};
 use super::run;
 use super::sample::{Sample, with_source};
 use crate::error::choose;
-use crate::{Measure, NanPolicy, Statistic, Window};
+use crate::{NanPolicy, Statistic};
 
 #[pyfunction]
 pub(super) fn quantiles<'py>(
@@ -62,59 +62,17 @@ pub(super) fn statistic(object: &Object<'_>) -> PyResult<Statistic> {
 pub(super) fn column_statistics<'py>(
     draws: &Object<'py>,
     statistics: Vec<Object<'py>>,
+    method: Name,
     nan_policy: Name,
 ) -> PyResult<Object<'py>> {
     let sample = Sample::of(draws)?;
-    let (py, nan_policy) = (sample.py, nan_policy.parse()?);
+    let (py, method, nan_policy) = (sample.py, method.parse()?, nan_policy.parse()?);
     let statistics = statistics
         .iter()
         .map(statistic)
         .collect::<PyResult<Vec<_>>>()?;
     with_source!(sample, draws => {
-        let task = || crate::column_statistics(draws, &statistics, nan_policy);
+        let task = || crate::column_statistics(draws, &statistics, method, nan_policy);
         Ok(array(py, run(py, draws.size(), task)?))
-    })
-}
-
-/// `window` is the times, the start, the end and the name of the interpolation.
-#[pyfunction]
-pub(super) fn exposure<'py>(
-    values: &Array<'py>,
-    time_axis: usize,
-    window: (Array<'py>, Option<f64>, Option<f64>, Name),
-    measure: &str,
-    thresholds: (Object<'py>, usize),
-    nan_policy: Name,
-) -> PyResult<Object<'py>> {
-    let measures = [
-        ("area", Measure::Area),
-        ("peak", Measure::Peak),
-        ("trough", Measure::Trough),
-        ("last", Measure::Last),
-        ("time_above", Measure::TimeAbove),
-        ("up", Measure::FirstReach),
-        ("down", Measure::FirstFall),
-    ];
-    let (py, measure) = (values.py(), choose("measure", measure, &measures)?);
-    let propagate = choose(
-        "nan_policy",
-        &nan_policy,
-        &[("raise", false), ("propagate", true)],
-    )?;
-    let window = Window {
-        times: flat(&window.0)?,
-        start: window.1,
-        end: window.2,
-        log_down: choose(
-            "method",
-            &window.3,
-            &[("linear", false), ("log_down", true)],
-        )?,
-    };
-    let thresholds = (numbers(&thresholds.0)?, thresholds.1);
-    with_element!(values, T => {
-        let curves = draws::<T>(values, &[time_axis])?;
-        let work = curves.rows().saturating_mul(thresholds.1);
-        Ok(array(py, run(py, work, || crate::exposure(&curves, &window, measure, thresholds, propagate))?))
     })
 }

@@ -13,9 +13,13 @@ mod decisions;
 mod diagnostics;
 mod errors;
 mod exact;
+mod exposure;
 mod fields;
 mod probability;
 mod sample;
+mod table;
+mod table_columns;
+mod vpc;
 
 use pyo3::prelude::*;
 
@@ -41,7 +45,7 @@ mod _core {
     #[pymodule_export]
     use super::chunks::{alone, merge, partial};
     #[pymodule_export]
-    use super::columns::{column_statistics, exposure, quantile_se, quantiles};
+    use super::columns::{column_statistics, quantile_se, quantiles};
     #[pymodule_export]
     use super::compat::numpy_quantiles;
     #[pymodule_export]
@@ -61,6 +65,17 @@ mod _core {
         cumulative_response, curve_probability, integrated_probability, interval,
         plain_probability, share_within,
     };
+
+    #[pymodule_export]
+    use super::exposure::{exposure, plain_exposure, plain_values_at, values_at};
+    #[pymodule_export]
+    use super::table::{
+        Bins, Lines, Nested, Summaries, distinct_times, nesting, repeats_every, scatter,
+    };
+    #[pymodule_export]
+    use super::table_columns::{RowError, encode_text, text_order};
+    #[pymodule_export]
+    use super::vpc::predictive_check;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -43,6 +43,13 @@ pub(crate) fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
     Ok(values)
 }
 
+/// Zeros that cost nothing until they are written, so threads share the cost of fresh pages.
+pub(crate) fn zeroed<T: bytemuck::Zeroable>(len: usize) -> Result<Vec<T>> {
+    bytemuck::allocation::try_zeroed_vec(len).map_err(|()| Error::OutOfMemory {
+        bytes: len.saturating_mul(size_of::<T>()),
+    })
+}
+
 pub(crate) fn extend<T>(values: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> Result<()> {
     let mut items = items.into_iter();
     let (least, most) = items.size_hint();

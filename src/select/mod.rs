@@ -17,6 +17,7 @@ mod whole;
 
 use std::ops::Range;
 
+pub(crate) use network::shuffled;
 pub(crate) use quickselect::place;
 pub(crate) use sort::{sort, sort_ends};
 

@@ -12,7 +12,7 @@ pub(super) fn beats_quickselect(len: usize, lists: usize, ranks: usize) -> bool 
 
 /// `0..len` in steps of about `len` over the golden ratio. Any stretch of that order is spread
 /// evenly over the whole, so sorted and periodic draws look better than random.
-pub(super) fn shuffled(len: usize) -> impl Iterator<Item = usize> {
+pub(crate) fn shuffled(len: usize) -> impl Iterator<Item = usize> {
     fn gcd(a: usize, b: usize) -> usize {
         if b == 0 { a } else { gcd(b, a % b) }
     }

@@ -18,7 +18,7 @@ pub(crate) enum Flaw {
 }
 
 impl Flaw {
-    fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Self::Missing => "NaN or masked",
             Self::Infinite => "infinite",
@@ -28,7 +28,7 @@ impl Flaw {
     }
 
     #[inline]
-    fn is_in(self, value: f64) -> bool {
+    pub fn is_in(self, value: f64) -> bool {
         match self {
             Self::Missing => value.is_nan(),
             Self::Infinite => value.is_infinite(),

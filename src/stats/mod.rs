@@ -21,4 +21,5 @@ pub(crate) mod source;
 pub(crate) mod student;
 #[cfg(test)]
 mod tests;
+pub(crate) mod vpc;
 pub(crate) mod weights;

@@ -6,7 +6,7 @@ as the caller passed them.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,6 +40,17 @@ class Fitted(NamedTuple):
         if not self.varies(dim):
             return self
         return Fitted(self.values[(*[slice(None)] * self.dims.index(dim), positions)], self.dims)
+
+    def at(self, places: Mapping[str, Fitted], order: Sequence[str]) -> Fitted:
+        """The values at `places` along some dimensions. Those run over new ones, in `order`."""
+        own = [dim for dim in self.dims if dim in places]
+        others, varying = [it for it in self.dims if it not in own], list(filter(self.varies, own))
+        dims = [dim for dim in order if any(dim in places[it].dims for it in varying)]
+        values = self.laid_out(others + own)[
+            (..., *[slice(None) if it in varying else 0 for it in own])
+        ]
+        index = [places[dim].laid_out(dims, every_axis=True) for dim in varying]
+        return Fitted(np.asarray(values[(..., *index)]), (*others, *dims))
 
     def varies(self, dim: str) -> bool:
         return dim in self.dims and self.values.shape[self.dims.index(dim)] > 1

@@ -44,6 +44,8 @@ class Declaration:
     """Whether the order of the draws matters. It does for any statistic that takes `chain_axis`."""
     in_units: bool = False
     """Whether an array that it returns has the units of the data."""
+    joint: bool = False
+    """Whether its cells depend on one another, so that each group of a table must go on its own."""
     parameters: Collection[str] = ()
     """The names of its parameters, the data first."""
 

@@ -33,6 +33,9 @@ def read(value: Any) -> Named | None:
         return None
     if isinstance(value, Named):
         return value
+    if hasattr(type(value), "_as_named"):
+        table: Named = value._as_named()
+        return table
     if is_a(value, "xarray", "DataArray", "Variable"):
         return _read_xarray(value)
     return _read_pandas(value) if is_a(value, "pandas", "Series", "DataFrame") else None

@@ -11,6 +11,8 @@ from .._extras import require
 from .._stored import Record, frozen
 from .._types import Array, Shape
 
+# The coordinate that says which cells a table has, where its groups differ in them.
+PRESENT = "in_table"
 _NOTHING: Mapping[str, Any] = {}
 
 

@@ -176,12 +176,41 @@ class Times(Role):
         call.arguments[name] = value
 
 
-class Moment(Role):
-    """A time, which may be a duration."""
+class CurveTimes(Times):
+    """As `Times`, or each curve's own times, which broadcast against the data."""
 
     def bind(self, call: Call, name: str) -> None:
-        if name in call.arguments:
-            call.arguments[name] = call.hours(call.arguments[name])
+        space, value = call.space, call.arguments.get(name, ())
+        given = read(value)
+        if len(given.shape if given else np.shape(value)) < 2:
+            return super().bind(call, name)
+        if given := space.labelled(value, call.order):
+            given = given._with(values=call.hours(given.values))
+            call.fitted[name] = space.match(name, given, call.order)
+        else:
+            values, dims = as_array(call.hours(value), name), space.as_passed(call.order)
+            sizes = zip(values.shape[::-1], space.shape(dims)[::-1], strict=False)
+            if values.ndim > len(dims) or any(size not in (1, wanted) for size, wanted in sizes):
+                raise ValueError(
+                    f"{name} has shape {values.shape}, but the curves have {space.shape(dims)}"
+                )
+            call.fitted[name] = Fitted(values, tuple(dims[-values.ndim :]))
+
+    def lay_out(self, call: Call, fitted: Fitted) -> Any:
+        return fitted.laid_out(call.order)
+
+
+class PerCurve(Limit):
+    """As `Limit`, where its partners may be durations."""
+
+    def bind(self, call: Call, name: str) -> None:
+        for partner in self.partners:
+            if given := read(value := call.arguments.get(partner)):
+                if (hours := call.hours(given.values)) is not given.values:
+                    call.arguments[partner] = given._with(values=hours)
+            elif value is not None:
+                call.arguments[partner] = call.hours(value)
+        super().bind(call, name)
 
 
 @dataclass(frozen=True)

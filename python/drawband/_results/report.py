@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from .._inputs.labels import text
+from .._inputs.labels import PRESENT, text
 from .._types import Shape
 
 _EDGE_ROWS = 5
@@ -42,10 +42,14 @@ class Table:
         unnamed: Sequence[int] = (),
     ) -> Table:
         """One row for each cell of `shape`, led by its index along any `unnamed` axes."""
-        size = math.prod(shape)
+        keys = dict(keys)
+        cells: Any = range(math.prod(shape))
+        if PRESENT in keys:
+            cells = np.flatnonzero(np.broadcast_to(keys.pop(PRESENT), shape))
+        size = len(cells)
         cut = size > 2 * _EDGE_ROWS + 2
         rows = [["index"] * bool(unnamed) + [*keys, *columns]]
-        for cell in [*range(_EDGE_ROWS), *range(size - _EDGE_ROWS, size)] if cut else range(size):
+        for cell in [*cells[:_EDGE_ROWS], *cells[-_EDGE_ROWS:]] if cut else cells:
             at = np.unravel_index(cell, shape)
             row = [",".join(str(at[axis]) for axis in unnamed)] * bool(unnamed)
             row += [text(np.broadcast_to(it, shape)[at]) for it in keys.values()]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, overloa
 
 import numpy as np
 
-from .._inputs.labels import Labels, take, text
+from .._inputs.labels import PRESENT, Labels, take, text
 from .._stored import Record, frozen
 from .._types import Array, Shape
 from .report import Report, Table
@@ -173,7 +173,7 @@ class Result(Answer):
         for axis, dim in enumerate(axes.dims, len(shape) - len(axes.dims)):
             for name, values in (axes.keys(dim) or {dim: np.arange(shape[axis])}).items():
                 keys[name] = values.reshape(-1, *[1] * (len(shape) - axis - 1))
-        return keys
+        return keys | ({PRESENT: axes.values(PRESENT)} if PRESENT in axes.coords else {})
 
     def _table(self, columns: Mapping[str, Any], axes: Labels | None = None) -> Table:
         """The printed table over the last axes, which are those that `axes` has."""
@@ -186,7 +186,7 @@ class Result(Answer):
     def _selection(self) -> str:
         """The data's name and the labels that all the cells share, for a title."""
         labels = self.labels or Labels.none(0)
-        shared = [name for name, (over, _) in labels.coords.items() if not over]
+        shared = [name for name, (over, _) in labels.coords.items() if not over and name != PRESENT]
         parts = [] if labels.name is None else [str(labels.name)]
         parts += [f"{name}={text(labels.values(name)[()])}" for name in shared]
         return f" [{', '.join(parts)}]" if parts else ""

@@ -145,7 +145,13 @@ def pointwise_band(
     return request.band(fields, "pointwise", method, draws)
 
 
-@statistic(Bands, keeps=Dims.TIME, roles=BAND_ROLES | {"scale": PerCell()}, chunked=Chunked.IN_CORE)
+@statistic(
+    Bands,
+    keeps=Dims.TIME,
+    roles=BAND_ROLES | {"scale": PerCell()},
+    chunked=Chunked.IN_CORE,
+    joint=True,
+)
 def simultaneous_band(
     curves: ArrayLike,
     level: ArrayLike = 0.95,

@@ -53,6 +53,7 @@ _MESSAGES = {
     roles={"times": Times(), "subjects": Subjects()},
     chunked=Chunked.IN_CORE,
     ordered=True,
+    joint=True,
 )
 def check_band(
     curves: ArrayLike,

@@ -11,6 +11,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 from .. import _core
 from .._backends.dask import by_columns
 from .._backends.datasets import as_dataset, by_variable
+from .._backends.tables import on_table
 from .._inputs.bind import Bound, Chunked, Declaration
 from .._inputs.containers import PLAIN, is_chunked, read
 from .._inputs.convert import as_array
@@ -18,6 +19,7 @@ from .._inputs.dimensions import Dims
 from .._inputs.labels import Labels, Named
 from .._inputs.roles import Role
 from .._results.result import Answer
+from .._tables.table import DrawTable
 from .signatures import Gives, Statistic
 
 _P = ParamSpec("_P")
@@ -39,13 +41,14 @@ def statistic(
     chunked: Chunked = Chunked.BY_COLUMNS,
     ordered: bool = False,
     in_units: bool = False,
+    joint: bool = False,
 ) -> Callable[[Callable[Concatenate[Any, _P], Any]], Statistic[_P, _One, _Plain, _Named, _Many]]:
     """Declares a function whose first parameter is the data. See `Declaration` for the arguments.
 
     The function never sees labels. It finds its dimensions through `axis`, `chain_axis` and
     `subject_axis`, with time last. It takes `dim` only so that its signature shows it.
     """
-    declaration = Declaration(reduces, keeps, roles, chunked, ordered, in_units)
+    declaration = Declaration(reduces, keeps, roles, chunked, ordered, in_units, joint)
 
     def declare(function: Callable[..., Any]) -> Statistic[_P, _One, _Plain, _Named, _Many]:
         signature = inspect.signature(function)
@@ -86,6 +89,8 @@ def run(
     function: Callable[..., Any], declaration: Declaration, data: Any, arguments: dict[str, Any]
 ) -> Any:
     """Binds a call, has the right backend run it, and labels the result."""
+    if isinstance(data, DrawTable):
+        return on_table(run, function, declaration, data, arguments)
     named, parameters = read(data), declaration.parameters
     if named is None:
         if (dataset := as_dataset(data)) is not None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
 
 import numpy as np
@@ -17,6 +17,7 @@ from .._inputs.dimensions import Dims, called
 from .._inputs.draws import Draws, normal_axes, normal_axis
 from .._inputs.roles import NewAxis
 from .._results.band import Band
+from .._tables.ragged import Population
 from .._types import Array, Axis, Dim, NanPolicy, QuantileMethod, Shape, Side, Source
 from .bands import BAND_ROLES, BandRequest, name_or_curve
 from .declare import statistic
@@ -43,6 +44,7 @@ def population_curves(
     axis: Axis = 0,
     dim: Dim = None,
     subject_axis: int | str = 1,
+    method: QuantileMethod = "nearest_rank",
     nan_policy: NanPolicy = "raise",
 ) -> Array:
     """Summarise the subjects within each parameter draw, giving draws x times.
@@ -52,14 +54,16 @@ def population_curves(
 
     Args:
         subjects: Draws x subjects x times. It may be an iterator or list of the draws, which may
-            then differ in their number of subjects.
+            then differ in their number of subjects. A `DrawTable` gives a `DrawTable`, in which
+            each time or bin summarises the subjects that have it.
         summary: "mean", "geometric_mean", "median" (the mean of the middle two), "sd", or a
-            probability for its nearest rank. A sequence of them adds a leading axis. The SD of
+            probability for its quantile. A sequence of them adds a leading axis. The SD of
             one subject is NaN.
         axis: The axis or axes that hold the draws. They come first in the result.
         dim: For a DataArray, the names of those axes instead.
         subject_axis: The axis of subjects, counted as if the draws were in one array. For a
             DataArray it may be a name, and is "subject" by default.
+        method: The definition of those quantiles, as in `quantile`.
         nan_policy: Whether NaN and masked values are an error or are left out.
 
     >>> import drawband as db
@@ -74,12 +78,19 @@ def population_curves(
     wanted = [as_summary(it) for it in given]
     if not wanted:
         raise ValueError("no summary was given")
-    if isinstance(subjects, Iterator) or (isinstance(subjects, list | tuple) and axis == 0):
-        found = _of_each_draw(subjects, wanted, axis, subject_axis, nan_policy)
+
+    def summarise(sample: Draws) -> Array:
+        found = _core.column_statistics(sample, wanted, method, nan_policy)
+        return found.reshape(len(wanted), *sample.shape)
+
+    if isinstance(subjects, Population):
+        found = subjects.statistics(wanted, method, nan_policy)
+    elif isinstance(subjects, Iterator) or (isinstance(subjects, list | tuple) and axis == 0):
+        found = _of_each_draw(subjects, summarise, axis, subject_axis)
     else:
         sample, draw_axes = _by_subject(subjects, axis, subject_axis)
         kept = [1 + other - (other > sample.axes[0]) for other in draw_axes]
-        found = np.moveaxis(_summarise(sample, wanted, nan_policy), kept, range(1, 1 + len(kept)))
+        found = np.moveaxis(summarise(sample), kept, range(1, 1 + len(kept)))
     return found[0] if single else found
 
 
@@ -111,17 +122,8 @@ def _by_subject(subjects: object, axis: Axis, subject_axis: object) -> tuple[Dra
     return Draws(values, subject), axes
 
 
-def _summarise(subjects: Draws, wanted: list[str | float], nan_policy: NanPolicy) -> Array:
-    found = _core.column_statistics(subjects, wanted, nan_policy)
-    return found.reshape(len(wanted), *subjects.shape)
-
-
 def _of_each_draw(
-    draws: Iterable[Any],
-    wanted: list[str | float],
-    axis: Axis,
-    subject_axis: object,
-    nan_policy: NanPolicy,
+    draws: Iterable[Any], summarise: Callable[[Draws], Array], axis: Axis, subject_axis: object
 ) -> Array:
     if axis != 0:
         raise ValueError("an iterator runs over the draws, so axis must be 0")
@@ -140,7 +142,7 @@ def _of_each_draw(
                 draw, (own,), labels, curves[0].shape[1:] if curves else None, "subjects"
             )
             subjects = Draws(draw, axes, "subjects")
-            curves.append(_summarise(subjects, wanted, nan_policy))
+            curves.append(summarise(subjects))
         except ValueError as error:
             raise ValueError(f"in draw {len(curves)}: {error}") from None
         if curves[-1].shape != curves[0].shape:

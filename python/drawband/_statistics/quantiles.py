@@ -101,6 +101,7 @@ def quantile_se(
     keeps=Dims.DRAWS,
     roles={"center": PerCell(), "scale": PerCell()},
     chunked=Chunked.IN_CORE,
+    joint=True,
 )
 def max_deviation(
     curves: ArrayLike, center: ArrayLike, scale: ArrayLike, *, axis: Axis = 0, dim: Dim = None

@@ -10,6 +10,7 @@ from .._results.check import BandCheck
 from .._results.probability import ProbabilityEstimate, TargetProbability
 from .._results.summary import Summaries, Summary
 from .._results.weights import SmoothedWeights
+from .._tables.table import DrawTable
 from .._types import Array, DataArray, Dataset
 
 _P = ParamSpec("_P")
@@ -43,6 +44,14 @@ class Statistic(Protocol[_P, _One, _Plain, _Named, _Many]):
     ) -> _Many: ...
     @overload
     def __call__(self, data: AnyDataArray, /, *args: _P.args, **kwargs: _P.kwargs) -> _Named: ...
+    @overload
+    def __call__(
+        self: Statistic[_P, object, Array, object, object],
+        data: DrawTable,
+        /,
+        *args: _P.args,
+        **kwargs: _P.kwargs,
+    ) -> DrawTable: ...
     @overload
     def __call__(self, data: object, /, *args: _P.args, **kwargs: _P.kwargs) -> _Plain: ...
     @overload

@@ -110,23 +110,44 @@ impl Ranker {
         let mut kept = memory::collect(depths.iter().map(|&depth| depth >= cut))?;
         if surplus > 0 {
             let tied = memory::collect((0..self.n).filter(|&row| depths[row] == cut))?;
-            let rows = memory::copy(&tied)?;
-            let mut ranks = transposed(&draws.run(RanksOf { ranker: self, rows })?, tied.len())?;
-            let work = 50 * ranks.len();
-            let vectors = threads::map(
-                ranks.chunks_mut(draws.columns()),
-                work,
-                |(): &mut (), vector| {
-                    vector.sort_unstable();
-                    Ok(&*vector)
-                },
-            )?;
+            let ranks = self.sorted_ranks(draws, &tied)?;
+            let vectors = memory::collect(ranks.chunks(draws.columns()))?;
             let last = *memory::copy(&vectors)?.select_nth_unstable(surplus).1;
             tied.iter()
                 .zip(vectors)
                 .for_each(|(&row, vector)| kept[row] = vector >= last);
         }
         memory::collect((0..self.n).filter(|&row| kept[row]))
+    }
+
+    /// How many curves are at least as extreme as the one in `row`, itself included.
+    pub fn count_as_extreme(self, draws: &Draws<'_, f64>, row: usize) -> Result<usize> {
+        let own = self.sorted_ranks(draws, &[row])?[0];
+        let depths = self.depths(draws, own.div_ceil(2) as usize)?;
+        let others = (0..self.n).filter(|&other| depths[other] == own && other != row);
+        let ranks = self.sorted_ranks(draws, &memory::collect([row].into_iter().chain(others))?)?;
+        let vectors = ranks.chunks(draws.columns());
+        let tied = vectors.filter(|&vector| vector <= &ranks[..draws.columns()]);
+        Ok(depths.iter().filter(|&&depth| depth < own).count() + tied.count())
+    }
+
+    /// For each of `rows`, twice its rank at every column, from the most extreme on.
+    fn sorted_ranks<T: Element>(self, draws: &impl Source<T>, rows: &[usize]) -> Result<Vec<u32>> {
+        let pass = RanksOf {
+            ranker: self,
+            rows: memory::copy(rows)?,
+        };
+        let mut ranks = transposed(&draws.run(pass)?, rows.len())?;
+        let work = 50 * ranks.len();
+        threads::map(
+            ranks.chunks_mut(draws.columns()),
+            work,
+            |(): &mut (), vector| {
+                vector.sort_unstable();
+                Ok(())
+            },
+        )?;
+        Ok(ranks)
     }
 
     /// Twice the rank of each of `rows` at every column, column by column.

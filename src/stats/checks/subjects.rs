@@ -27,7 +27,12 @@ impl SubjectSpread {
         );
         let spread = |first: usize, step: usize| {
             let part = subjects.with_rows(memory::collect((first..count).step_by(step))?);
-            let curves = column_statistics(&part, &[summary], NanPolicy::Raise)?;
+            let curves = column_statistics(
+                &part,
+                &[summary],
+                crate::Method::NearestRank,
+                NanPolicy::Raise,
+            )?;
             let curves = Draws::from_rows(&curves, curves.len() / times, times)?;
             means(&curves, Reading::default(), NanPolicy::Raise)
         };

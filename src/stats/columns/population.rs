@@ -15,16 +15,18 @@ pub enum Statistic {
     GeometricMean,
     /// The median, which for an even number is the mean of the middle two.
     Median,
-    /// The nearest-rank quantile.
+    /// The quantile at a probability.
     Quantile(f64),
     /// The SD, with divisor n - 1.
     Sd,
 }
 
-/// Each statistic of each column, as rows of columns. All the order statistics take one read.
+/// Each statistic of each column, as rows of columns, with quantiles by `method`. All the order
+/// statistics take one read.
 pub fn column_statistics<T: Element>(
     draws: &impl Source<T>,
     statistics: &[Statistic],
+    method: Method,
     nan_policy: NanPolicy,
 ) -> Result<Vec<f64>> {
     draws.require_values()?;
@@ -37,7 +39,7 @@ pub fn column_statistics<T: Element>(
     let (mut quantiles, mut medians) = (Vec::new(), Vec::new());
     if probabilities.len() + median.probabilities.len() > 0 {
         require_probabilities(&[&probabilities, median.probabilities].concat())?;
-        let (probabilities, method) = (&probabilities[..], Method::NearestRank);
+        let probabilities = &probabilities[..];
         let (found, valid) = answer(
             draws,
             [
