@@ -14,6 +14,7 @@ import numbagg
 import numpy as np
 import peers
 import recipes
+import tables
 import xarray as xr
 from inputs import make
 from measure import Contest
@@ -262,6 +263,7 @@ TABLES = {
     ],
     **decisions.TABLES,
     **diagnostics.TABLES,
+    **tables.TABLES,
     **backends.TABLES,
     "Scaling": [
         partial(scaling, "Two threads", (1000, 3000), FAN),

@@ -46,6 +46,8 @@ class Declaration:
     """Whether an array that it returns has the units of the data."""
     draws_are: str | None = None
     """A name for the dimension of draws that comes before the usual ones."""
+    joint: bool = False
+    """Whether its cells depend on one another, so that each group of a table must go on its own."""
     parameters: Collection[str] = ()
     """The names of its parameters, the data first."""
 

@@ -170,7 +170,13 @@ def pointwise_band(
 
 
 @_with_shortcut(simultaneous=True)
-@statistic(Bands, keeps=Dims.TIME, roles=BAND_ROLES | {"scale": PerCell()}, chunked=Chunked.IN_CORE)
+@statistic(
+    Bands,
+    keeps=Dims.TIME,
+    roles=BAND_ROLES | {"scale": PerCell()},
+    chunked=Chunked.IN_CORE,
+    joint=True,
+)
 def simultaneous_band(
     curves: ArrayLike,
     level: ArrayLike = 0.95,

@@ -56,6 +56,7 @@ _MESSAGES = {
     roles={"times": Times(), "subjects": Subjects()},
     chunked=Chunked.IN_CORE,
     ordered=True,
+    joint=True,
 )
 def check_band(
     curves: ArrayLike,
