@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     roles={"level": NewAxis("level"), "times": Times()},
     chunked=Chunked.IN_CORE,
     draws_are="subject",
+    joint=True,
 )
 def bootstrap_band(
     subject_curves: ArrayLike,

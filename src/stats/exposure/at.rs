@@ -8,6 +8,7 @@ use crate::error::ensure;
 use crate::kernels::compare::has_missing;
 use crate::kernels::exposure::along::{Between, Path, interpolate};
 use crate::kernels::lanes::Lists;
+use crate::layout::ListRoom;
 use crate::runtime::interrupt::checkpoint;
 use crate::runtime::{memory, threads};
 use crate::{Draws, Element, Result};
@@ -111,8 +112,8 @@ fn on_grid<T: Element>(
     let (matrix, each) = (curves.by_row(), stops.len());
     memory::require_room::<isize>(4 * each)?;
     let rows = matrix.starts(stops.iter().flat_map(|stop| stop.points));
-    let (mut offsets, mut batch) = (
-        Vec::new(),
+    let (mut room, mut batch) = (
+        ListRoom::default(),
         Batch {
             from: [0.0; BATCH],
             to: [0.0; BATCH],
@@ -128,7 +129,7 @@ fn on_grid<T: Element>(
             data,
             lists: curves,
             ..
-        } = matrix.lists(&rows, first..first + results.len() / each, &mut offsets);
+        } = matrix.lists(&rows, first..first + results.len() / each, &mut room);
         let pair = |curve: isize, rows: &[isize]| {
             (
                 data[(curve + rows[0]) as usize].to_f64(),

@@ -140,6 +140,7 @@ pub fn predictive_check<T: Element>(
             ranking,
             center,
             log: false,
+            bounds: crate::Bounds::default(),
         },
     )?
     .limits;
