@@ -140,7 +140,7 @@ pub fn predictive_check<T: Element>(
             ranking,
             center,
             log: false,
-            bounds: crate::Bounds::default(),
+            bounds: crate::Bounds::NONE,
         },
     )?
     .limits;
