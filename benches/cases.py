@@ -70,6 +70,14 @@ def count(*spec, rng):
     return Contest(name, ours, others, x, goals)
 
 
+def pooled_count(shape, rng):
+    x, name = make(rng, shape)
+    ours = partial(db.target_probability, x, 0.5, 2.0, axis=(0, 1))
+    others = {"NumPy": lambda: np.count_nonzero((x >= 0.5) & (x <= 2.0), axis=(0, 1))}
+    assert_array_equal(ours().within, others["NumPy"]())
+    return Contest(f"Two axes pooled: {name}", ours, others, x, {"NumPy": 1})
+
+
 def grid(*spec, rng):
     x, name = make(rng, *spec)
     limits = np.linspace(0.5, 2, 16).reshape(-1, *[1] * (x.ndim - 1))
@@ -245,6 +253,7 @@ TABLES = {
             partial(count, *spec)
             for spec in [((1000, 100),), ((100_000, 200),), ((20_000, 100), "Fortran")]
         ],
+        *[partial(pooled_count, shape) for shape in [(1000, 100), (500, 200, 24)]],
         *[partial(grid, shape) for shape in [(2 * 10**7,), (10_000, 12)]],
     ],
     "Exact probabilities": [

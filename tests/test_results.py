@@ -79,6 +79,28 @@ def test_pickles_of_format_1_open_whole():
     assert len(stored) == 13
 
 
+def labelled_examples():
+    """What `format-2-labelled.pickle` holds."""
+    coords = {"time": ("time", [0.0, 1, 2, 4], {"units": "h"})}
+    curves = xr.DataArray(CURVES, coords, ("draw", "time"), name="conc")
+    return {
+        "band": db.pointwise_band(curves, [0.5, 0.8]),
+        "probability": db.target_probability(curves, xr.DataArray([5, 6], {"mic": [1, 2]})),
+        "counter": db.TargetCounter(5).update(curves),
+        "accumulator": db.BandAccumulator(80, 0.8).update(curves),
+    }, curves
+
+
+def test_labelled_pickles_of_format_2_open_whole():
+    stored = pickle.loads((STORED / "format-2-labelled.pickle").read_bytes())
+    now, curves = labelled_examples()
+    for name in ("band", "probability"):
+        assert stored[name] == now[name]
+    for name in ("counter", "accumulator"):
+        assert stored[name].update(curves.T).result() == now[name].update(curves).result()
+    assert stored["band"].lower.time.attrs == {"units": "h"}
+
+
 def test_every_class_that_pickles_has_a_stored_sample():
     stored, bases = (
         b"".join(path.read_bytes() for path in STORED.glob("*.pickle")),
