@@ -170,6 +170,8 @@ def outcome(call):
 @pytest.mark.parametrize("ragged", [False, True])
 @pytest.mark.parametrize("case", CASES.values(), ids=CASES)
 def test_every_statistic_gives_what_it_does_for_each_group(case, ragged, rng):
+    if case.statistic == "compare_probabilities" or (ragged and case.declaration.padded):
+        pytest.skip("test_decisions_on_tables has these")
     groups = {}
     for arm, draws, times in [
         ("low", 9, [0.0, 1, 2, 4]),

@@ -12,6 +12,7 @@ from .._inputs.bind import Bound, Declaration
 from .._inputs.dimensions import Dims
 from .._tables.table import DrawTable, listed
 from .blockwise import BlockCall, as_table
+from .padded import on_padded
 from .per_draw import by_curve, by_draw
 
 Run: TypeAlias = Callable[[Callable[..., Any], Declaration, Any, dict[str, Any]], Any]
@@ -41,6 +42,8 @@ def on_table(
             "this needs subjects within draws; pass both draw and subject to DrawTable. With one "
             "of them, use pointwise_band or quantile on the table itself"
         )
+    if declaration.padded:
+        return on_padded(run, function, declaration, table, arguments)
     if declaration.reduces == Dims.SUBJECTS:
         return by_draw(function, declaration, table, arguments)
     table = _with_draws_chosen(table, declaration, arguments.pop("dim", None))

@@ -48,6 +48,8 @@ class Declaration:
     """A name for the dimension of draws that comes before the usual ones."""
     joint: bool = False
     """Whether its cells depend on one another, so that each group of a table must go on its own."""
+    padded: bool = False
+    """Whether it needs a table as one array, even if its groups differ in their rows."""
     parameters: Collection[str] = ()
     """The names of its parameters, the data first."""
 

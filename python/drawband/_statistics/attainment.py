@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     keeps=Dims.TIME,
     roles={"level": NewAxis("level"), **LIMITS, "weights": PerDraw()},
     chunked=Chunked.IN_CORE,
+    padded=True,
 )
 def attainment_band(
     subjects: ArrayLike,

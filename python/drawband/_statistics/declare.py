@@ -43,13 +43,16 @@ def statistic(
     in_units: bool = False,
     draws_are: str | None = None,
     joint: bool = False,
+    padded: bool = False,
 ) -> Callable[[Callable[Concatenate[Any, _P], Any]], Statistic[_P, _One, _Plain, _Named, _Many]]:
     """Declares a function whose first parameter is the data. See `Declaration` for the arguments.
 
     The function never sees labels. It finds its dimensions through `axis`, `chain_axis` and
     `subject_axis`, with time last. It takes `dim` only so that its signature shows it.
     """
-    declaration = Declaration(reduces, keeps, roles, chunked, ordered, in_units, draws_are, joint)
+    declaration = Declaration(
+        reduces, keeps, roles, chunked, ordered, in_units, draws_are, joint, padded
+    )
 
     def declare(function: Callable[..., Any]) -> Statistic[_P, _One, _Plain, _Named, _Many]:
         signature = inspect.signature(function)

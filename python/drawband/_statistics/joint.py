@@ -20,6 +20,7 @@ from .._inputs.roles import DESIGN, Limit, Role
 from .._inputs.target import Grid, Target
 from .._results.joint import JointProbability
 from .._results.probability import TargetProbability
+from .._tables.table import DrawTable
 from .._types import Array, Axis, Closed, Dependence, Dim, NanPolicy, Shape
 from .declare import announced, run
 
@@ -80,6 +81,8 @@ def _bind_and_run(criteria: dict[str, Given], options: dict[str, Any]) -> Any:
 
     def labelled_dims(name: str) -> int:
         draws = criteria[name].draws
+        if isinstance(draws, DrawTable):
+            return 200 + len(draws._keys.dims())
         if type(draws) in PLAIN or not hasattr(draws, "dims"):
             return len(named.shape) if (named := read(draws)) else 0
         return 100 + len(draws.dims)
@@ -98,6 +101,7 @@ def _bind_and_run(criteria: dict[str, Given], options: dict[str, Any]) -> Any:
         Dims.NONE,
         {**of_draws, **of_limits, **DESIGN},
         Chunked.IN_CORE,
+        padded=True,
         parameters=(data, "axis", "chain_axis", *DESIGN),
     )
     closed = {name: given.closed for name, given in criteria.items()}
@@ -141,7 +145,7 @@ def _of_arrays(
     *,
     axis: Axis = FIRST_AXIS,
     nan_policy: NanPolicy,
-    chain_axis: object,
+    chain_axis: object = None,
     dependence: Dependence,
     weights: object,
     groups: object,
