@@ -27,7 +27,8 @@ plugins:
             docstring_section_style: list
             docstring_options:
               warn_missing_types: false
-            filters: ["!^_"]
+            # The others are bookkeeping that results keep for themselves.
+            filters: ["!^_", "!^(labels|trials|dependent|doubt_code)$"]
             inherited_members: true
             members_order: source
             merge_init_into_class: true
@@ -45,27 +46,33 @@ nav:
   - Getting started:
       - index.md
       - installing.md
+      - equivalents.md
       - glossary.md
   - Tutorials:
       - tutorials/vancomycin.md
       - tutorials/beta-lactam.md
       - tutorials/population.md
-  - Guides:
+  - Methods:
       - methods.md
+      - bands.md
       - decisions.md
-      - figures.md
+      - vpc.md
       - errors.md
       - diagnostics.md
-      - tables.md
-      - vpc.md
-      - labels.md
-      - backends.md
+      - figures.md
+  - Your data:
       - conventions.md
+      - labels.md
+      - tables.md
+      - backends.md
       - resources.md
   - Reference:
       - reference/probabilities.md
+      - reference/distributions.md
       - reference/bands.md
+      - reference/decisions.md
       - reference/exposure.md
+      - reference/vpc.md
       - reference/summaries.md
       - reference/other-tools.md
       - reference/settings.md

@@ -201,6 +201,7 @@ def test_no_task_holds_more_than_a_few_chunks(rng):
     assert 0 < max(sizes) < x.nbytes / 4
 
 
+@pytest.mark.skipif(dask.__version__.startswith("2025.1."), reason="it cannot plan array queries")
 def test_query_planning():
     code = """
 import dask.array as da, numpy as np, drawband as db

@@ -34,6 +34,11 @@ def test_pages(page):
     plt.close("all")
 
 
+def test_every_page_is_in_the_navigation():
+    listed = re.findall(r"- (\S+\.md)$", (ROOT / "mkdocs.yml").read_text(), re.MULTILINE)
+    assert sorted(ROOT / "docs" / name for name in listed) == PAGES[1:]
+
+
 def test_the_reference_has_every_public_name():
     text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
     listed = re.findall(r"^::: drawband\.(\w+)$", text, re.MULTILINE)

@@ -49,9 +49,13 @@ class Band(Result, Generic[Value]):
     kind: Literal["pointwise", "simultaneous", "prediction"]
     """What the band holds: each time alone, whole curves, or individuals."""
     method: str
+    """How the limits were found, as given in `method`."""
     side: Side
+    """Which limits were asked for: "both", "lower" or "upper"."""
     log: bool = False
+    """Whether the band was made from the logarithms."""
     level: Field[float | Array] = Field(labelled=False)
+    """The share of the draws that it is meant to hold."""
     lower: Field[Value] = Field(in_units=True)
     """The lower limits. They are NaN at a time at which every draw was omitted."""
     upper: Field[Value] = Field(in_units=True)
@@ -61,10 +65,13 @@ class Band(Result, Generic[Value]):
     n: Count[int | Value] = Count()
     """The number of draws used. A pointwise band that omits NaN has one for each time."""
     n_omitted: Count[int | Value] = Count()
+    """The number that were NaN or masked, and were left out."""
     times: Field[Array | None] = Field(None, labelled=False)
     """The time of each value along the last axis, in hours if they were durations."""
     source: Source | None = None
+    """Where the draws came from, if that was given."""
     label: str | None = None
+    """What the curve is, if that was given."""
     ranks: Field[tuple[float | Array | None, float | Array | None] | None] = Field(
         None, labelled=False
     )

@@ -39,8 +39,11 @@ class Breakpoint(Result, Generic[Value]):
     at_edge: Field[bool | Value] = Field(False)
     """Whether it is the last value that was tried, so that the true one may lie beyond."""
     probability: float
+    """The attainment that was wanted."""
     level: float
+    """The level of the interval from `low` to `high`."""
     end: Literal["highest", "lowest"]
+    """Which end was looked for."""
     along: str
     """What the values are of."""
 

@@ -27,6 +27,7 @@ class Finding(Record):
     """few_draws, limit_error, critical_value_error, coarse_grid, width_spike, below_zero,
     extreme_draws, subject_mismatch or subject_noise."""
     message: str
+    """The fault in words."""
     times: tuple[float, ...]
     """The times concerned, or their indices if no times were given."""
     draws: tuple[int, ...]
@@ -56,8 +57,11 @@ class BandCheck(Answer):
     """The outcome of `check_band`."""
 
     level: float
+    """The level of the band that was checked."""
     n: int
+    """The number of draws."""
     findings: tuple[Finding, ...]
+    """The faults that were found."""
     measures: dict[str, float]
     """What each check measured, whether or not it found a fault."""
 

@@ -44,12 +44,14 @@ class Comparison(Result, Generic[Value]):
     df: Field[Value] = Field(np.inf)
     """The degrees of freedom of the error."""
     rhat: Field[Value] = Field(np.nan)
+    """The R-hat of the difference, or NaN if there is none."""
     trials: Field[Value] = Field()
     dependent: Field[Value] = Field(False)
     doubt_code: Count[Value] = Count(0)
     n: Count[Value] = Count()
     """The number of draws that a regimen and the reference both have."""
     n_omitted: Count[Value] = Count(0)
+    """The number that were NaN or masked, and were left out."""
     probability: TargetProbability[Value]
     """Each regimen's own probability."""
     level: float

@@ -21,6 +21,7 @@ class JointProbability(TargetProbability[Value]):
     """
 
     criteria: tuple[TargetProbability[Value], ...]
+    """Each criterion's own probability, in order. `parts` has them by name."""
 
     @property
     def parts(self) -> dict[str, TargetProbability[Value]]:

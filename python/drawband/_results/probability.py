@@ -58,9 +58,13 @@ class ProbabilityEstimate(Result, Generic[Value]):
     n_omitted: Count[Value] = Count(0)
     """The number that were NaN or masked, and were left out."""
     weighted: bool = False
+    """Whether the draws had weights."""
     lower: Field[Limit] = Field(None, labelled=False)
+    """The lower limit of the target, or None."""
     upper: Field[Limit] = Field(None, labelled=False)
+    """The upper limit of the target, or None."""
     closed: Closed = "both"
+    """Which limits are inside the target."""
     event: str = "{}"
     """What it is the probability of, with braces for the target."""
     label: str | None = None

@@ -38,8 +38,11 @@ class Summary(Result, Generic[Value]):
     _SHAPED_LIKE = "mean"
 
     mean: Field[Value] = Field(in_units=True)
+    """The mean over all chains."""
     sd: Field[Value] = Field(in_units=True)
+    """The standard deviation, with divisor n - 1."""
     median: Field[Value] = Field(in_units=True)
+    """The median over all chains."""
     lower: Field[Value] = Field(in_units=True)
     """The lower end of the interval."""
     upper: Field[Value] = Field(in_units=True)
@@ -61,12 +64,17 @@ class Summary(Result, Generic[Value]):
     rough_mcse_median: Field[Value] = Field(in_units=True)
     """The error to which the median is printed. `diagnostics.mcse` gives the exact one."""
     rough_mcse_lower: Field[Value] = Field(in_units=True)
+    """The error to which `lower` is printed."""
     rough_mcse_upper: Field[Value] = Field(in_units=True)
+    """The error to which `upper` is printed."""
     n: Count[int | Value] = Count()
     """The number of draws, over all chains."""
     chains: Count[int | Value] = Count()
+    """The number of chains."""
     level: float
+    """The share of the draws between `lower` and `upper`."""
     interval: Literal["quantile", "hdi"]
+    """Whether that interval has equal tails or is the shortest."""
 
     def to_dict(self) -> dict[str, Any]:
         """The summary as numbers, text and lists."""

@@ -33,7 +33,9 @@ class _Binned(Answer):
     bin: Array
     """Each bin as text, such as "[0,0.5)"."""
     left: Array
+    """The left edge of each bin."""
     right: Array
+    """The right edge of each bin."""
     time: Array
     """The median of each bin's times."""
     n: Array
@@ -43,11 +45,15 @@ class _Binned(Answer):
     lower: Array
     """The lower limit of the replicates' values, for each bin and series taken alone."""
     median: Array
+    """The median of the replicates' values."""
     upper: Array
+    """The upper limit, likewise."""
     envelope_lower: Array
     """The lower limit of the envelope that holds a whole replicate, over every bin and series."""
     envelope_upper: Array
+    """The upper limit of the envelope."""
     level: float
+    """The share of the replicates that the bands and the envelope hold."""
 
     def _series(self) -> dict[str, Array]:
         raise NotImplementedError
@@ -120,13 +126,17 @@ class PredictiveCheck(_Binned):
     It is at most 1 - `level` when the observations leave the envelope.
     """
     replicates: int
+    """The number of simulated studies."""
     corrected: bool
     """Whether the values are prediction-corrected."""
     observations: Observations
+    """The `bin`, `time` and `value` of each observation that is not censored."""
     limits: tuple[float, ...]
     """The limits of quantification that are the same for every observation."""
     label: str | None
+    """What the values are, for titles."""
     time_unit: str | None
+    """The unit "h" if the times were durations, and otherwise None."""
 
     @classmethod
     def _from_core(

@@ -89,7 +89,9 @@ class Normal(Distribution):
     """
 
     mean: float | Array
+    """The mean."""
     sd: float | Array
+    """The standard deviation."""
 
     def __init__(self, mean: ArrayLike, *, sd: ArrayLike) -> None:
         given, labels = together({"mean": mean, "sd": sd})
@@ -112,7 +114,9 @@ class LogNormal(Distribution):
     """
 
     median: float | Array
+    """The median."""
     log_sd: float | Array
+    """The standard deviation of the logarithm."""
 
     def __init__(self, median: ArrayLike, *, log_sd: ArrayLike) -> None:
         given, labels = together({"median": median, "log_sd": log_sd})
@@ -175,6 +179,7 @@ class Discrete(Distribution):
     values: Array
     """The values, ascending."""
     probabilities: Array
+    """The probability of each value."""
     _atoms: Array
     _masses: _core.Masses
 

@@ -86,7 +86,9 @@ class Mixture(Distribution):
     """
 
     components: tuple[Any, ...]
+    """The distributions that are mixed."""
     weights: Array
+    """The share of each component."""
 
     def __init__(self, components: Iterable[object], weights: ArrayLike) -> None:
         parts = tuple(components)
