@@ -171,6 +171,7 @@ class BlockCall:
                 block.parents is not None
                 and "groups" in parameters
                 and "groups" not in self.varying
+                and arguments.get("dependence", "auto") == "auto"
             ):
                 arguments["groups"] = block.parents
             places |= dict.fromkeys(("draw", "subject"), Fitted(np.array(0), ()))
