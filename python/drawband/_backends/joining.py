@@ -51,6 +51,9 @@ def joined(bound: Bound, pieces: Sequence[tuple[Block, Any]]) -> tuple[Any, Arra
                 # Limits that were selected from whole numbers need a type that has NaN.
                 parts = [part * 1.0 for part in parts]
             fields[name] = _field(name, parts, results, places, sizes)
+        elif all(isinstance(part, bool) for part in parts):
+            # A flag is raised for the whole result if it is for any group.
+            fields[name] = any(parts)
         elif not all(same(part, parts[0]) for part in parts[1:]):
             if getattr(type(first), name, True) is not None:
                 raise _unjoinable(first, name)
