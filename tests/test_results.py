@@ -87,7 +87,7 @@ def labelled_examples():
         "band": db.pointwise_band(curves, [0.5, 0.8]),
         "probability": db.target_probability(curves, xr.DataArray([5, 6], {"mic": [1, 2]})),
         "counter": db.TargetCounter(5).update(curves),
-        "accumulator": db.BandAccumulator(80, 0.8).update(curves),
+        "accumulator": db.BandAccumulator(0.8, n=80).update(curves),
     }, curves
 
 

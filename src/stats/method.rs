@@ -140,10 +140,6 @@ impl Rank {
 
 /// The precision in which two draws are interpolated.
 #[derive(Clone, Copy, PartialEq)]
-#[cfg_attr(
-    not(feature = "python"),
-    expect(dead_code, reason = "they imitate NumPy")
-)]
 pub(crate) enum Arithmetic {
     Double,
     /// Their difference is rounded to `f32`.

@@ -102,7 +102,7 @@ def _with_shortcut(*, simultaneous: bool) -> Callable[[_Function], _Function]:
         def public(curves: Any, level: Any = 0.95, **options: Any) -> Any:
             if options or not (fields := plain_band(curves, level, simultaneous)):
                 return function(curves, level, **options)
-            band = Band._of(fields)
+            band: Band[Any] = Band._of(fields)
             if "_unresolved" in fields or "_shortfall" in fields:
                 band._warn()
             return band

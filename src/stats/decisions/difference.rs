@@ -98,6 +98,7 @@ impl Pairs {
     }
 
     /// The differences that are not rejected.
+    #[cfg(feature = "python")]
     pub fn interval(&self, critical: f64) -> [f64; 2] {
         if self.difference.is_nan() || self.trials.is_infinite() {
             return [self.difference; 2];
