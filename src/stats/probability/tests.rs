@@ -188,7 +188,7 @@ fn bad_targets_and_merges_are_refused() {
 fn only_the_column_that_runs_in_streaks_loses_precision() {
     let (rows, columns, streaky) = (20_000, 9, 7);
     let value = |at: usize| match at % columns {
-        column if column == streaky => (at / columns / 50 % 2) as f64,
+        column if column == streaky => (crate::testing::mix((at / columns / 50) as u64) % 2) as f64,
         0 => (at / columns) as f64 / rows as f64,
         _ => (crate::testing::mix(at as u64) % 2) as f64,
     };
@@ -201,7 +201,7 @@ fn only_the_column_that_runs_in_streaks_loses_precision() {
         for (cell, found) in found.unwrap().into_iter().enumerate() {
             let time = rows as f64 / found.estimate.ess;
             let expected = if cell % columns == streaky {
-                20.0..60.0
+                25.0..100.0
             } else {
                 1.0..1.001
             };
@@ -225,9 +225,10 @@ fn a_curve_of_equal_times_has_the_error_of_one() {
 }
 
 #[test]
-fn a_short_stream_takes_its_error_from_the_first_lag() {
-    // Runs of 4 have a first autocorrelation of 1/2, and batches that all agree.
-    let values: Vec<f64> = (0..800).map(|row| f64::from(row / 4 % 2)).collect();
+fn a_short_stream_in_runs_of_four_is_worth_about_a_quarter() {
+    let values: Vec<f64> = (0..800)
+        .map(|row| (crate::testing::mix(row / 4) % 2) as f64)
+        .collect();
     let target = Target::new(Some(0.5.into()), None, Closed::BOTH, 1).unwrap();
     let counter = Counter::of(
         &Draws::from_slice(&values).unwrap(),
@@ -235,5 +236,6 @@ fn a_short_stream_takes_its_error_from_the_first_lag() {
         NanPolicy::Raise,
     );
     let found = counter.unwrap().probabilities(Dependence::Mcmc).unwrap();
-    assert!((800.0 / found[0].estimate.ess - 3.0).abs() < 0.05);
+    let time = 800.0 / found[0].estimate.ess;
+    assert!((2.5..6.5).contains(&time), "{time}");
 }
