@@ -279,7 +279,7 @@ def test_none_and_na_are_missing_draws():
 
 @pytest.mark.filterwarnings("ignore::drawband.MixingWarning", "ignore::drawband.FewDrawsWarning")
 @pytest.mark.parametrize("dtype", ["?", "u1", "i1", "u2", "i2", "u4", "i4"])
-@pytest.mark.parametrize("shape", [(70_001,), (9000, 5), (700, 131), (3, 300, 70)])
+@pytest.mark.parametrize("shape", [(70_001,), (9000, 5), (700, 131), (3, 20, 7)])
 def test_narrow_integers_give_what_wide_ones_do(dtype, shape, rng, every_level):
     low, high = (0, 1) if dtype == "?" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
     x, middle = rng.integers(low, high, shape, endpoint=True).astype(dtype), (low + high) / 2

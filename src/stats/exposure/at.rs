@@ -111,7 +111,7 @@ fn on_grid<T: Element>(
 ) -> Result<()> {
     let (matrix, each) = (curves.by_row(), stops.len());
     memory::require_room::<isize>(4 * each)?;
-    let rows = matrix.starts(stops.iter().flat_map(|stop| stop.points));
+    let starts = matrix.starts(stops.iter().flat_map(|stop| stop.points));
     let (mut room, mut batch) = (
         ListRoom::default(),
         Batch {
@@ -127,9 +127,9 @@ fn on_grid<T: Element>(
         checkpoint(results.len() * WORK_ON_A_GRID)?;
         let Lists {
             data,
+            rows,
             lists: curves,
-            ..
-        } = matrix.lists(&rows, first..first + results.len() / each, &mut room);
+        } = matrix.lists(&starts, first..first + results.len() / each, &mut room);
         let pair = |curve: isize, rows: &[isize]| {
             (
                 data[(curve + rows[0]) as usize].to_f64(),
