@@ -25,6 +25,9 @@ Q = (
     | st.sampled_from([0, 1, [0, 1], np.float32(0.3), np.float64(0.7), 1.5, np.nan, [[0.1], [0.9]]])
     | st.lists(SHARES, min_size=1, max_size=4)
 )
+new_numpy = pytest.mark.skipif(
+    np.lib.NumpyVersion(np.__version__) < "2.4.0", reason="compat gives the answers of NumPy 2.4"
+)
 
 
 def outcome(function, *args, **kwargs):
@@ -36,7 +39,7 @@ def outcome(function, *args, **kwargs):
             return type(error), None
 
 
-@pytest.mark.skipif(np.lib.NumpyVersion(np.__version__) < "2.4.0", reason="it rounds as 2.4 does")
+@new_numpy
 @settings(max_examples=settings().max_examples * 10)
 @given(
     strategies.draws([*strategies.FLOATS, "i8", "u8", "i4", "u1", "?"], (np.nan,), (1, 2, 5, 40)),
@@ -114,6 +117,7 @@ def test_numpys_own_tests_pass(tmp_path):
     assert int(finished.stdout.rpartition(" passed")[0].split()[-1]) > 900
 
 
+@new_numpy
 @given(
     st.integers(0, 2**32),
     st.sampled_from(["whole", "equal", "spread", "tiny"]),
