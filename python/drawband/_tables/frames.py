@@ -205,7 +205,9 @@ def _polars_key(name: Any, series: Any, natural: bool) -> Column:
         codes = _parts(name, series.to_physical())
         return _categories(name, codes, series.dtype.categories.to_numpy(), True, natural)
     if series.dtype == polars.Categorical:
-        codes, known = _parts(name, series.to_physical()), series.dtype.categories.to_series()
+        codes = _parts(name, series.to_physical())
+        is_old = polars.__version__.startswith("1.")
+        known = series.cat.get_categories() if is_old else series.dtype.categories.to_series()
         return _categories(name, codes, known.fill_null("").to_numpy(), False, natural)
     return _plain_key(name, _parts(name, series), natural)
 
