@@ -206,7 +206,7 @@ def _polars_key(name: Any, series: Any, natural: bool) -> Column:
         return _categories(name, codes, series.dtype.categories.to_numpy(), True, natural)
     if series.dtype == polars.Categorical:
         codes = _parts(name, series.to_physical())
-        is_old = polars.__version__.startswith("1.")
+        is_old = not hasattr(series.dtype.categories, "to_series")
         known = series.cat.get_categories() if is_old else series.dtype.categories.to_series()
         return _categories(name, codes, known.fill_null("").to_numpy(), False, natural)
     return _plain_key(name, _parts(name, series), natural)
