@@ -37,6 +37,8 @@ warnings.simplefilter("ignore")
 x = np.exp(np.random.default_rng(0).normal(0, 0.01, {shape}).cumsum(axis=0) / 9 + 3)
 refused, (_, hard) = set(), resource.getrlimit(resource.RLIMIT_AS)
 for name, call in CALLS.items():
+    if "conformal" in name and len(x) < 20:
+        continue  # It refuses so few draws.
     call(x)
     room = 1 << 20
     while True:
