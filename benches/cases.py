@@ -29,7 +29,8 @@ FAN = tuple(np.arange(1, 20) / 20)
 def pointwise(level, *spec, rng, goals=None):
     x, name = make(rng, *spec)
     others = peers.quantiles(x, [round((1 - level) / 2, 9), round((1 + level) / 2, 9)])
-    ours = partial(db.pointwise_band, x, level, nan_policy="omit" if "1% NaN" in spec else "raise")
+    options = {"nan_policy": "omit"} if "1% NaN" in spec else {}
+    ours = partial(db.pointwise_band, x, level, **options)
     assert_array_equal(
         np.reshape([ours().lower, ours().upper], (2, -1)), others["transposed sort"]()
     )
