@@ -24,9 +24,9 @@ use super::Vector;
 use super::lanes::{Lists, load};
 use super::network::{BASE, merge, merge_up_to, sort_bitonic_four, with_rows};
 use super::schedule::{CHUNK, Schedule};
-use crate::Element;
 use crate::runtime::memory::Scratch;
 use crate::runtime::simd::{lanes, level};
+use crate::{Element, Result};
 
 /// The buffers of a tournament, and its results until the next.
 pub(crate) struct Tournament<T> {
@@ -60,12 +60,16 @@ impl<T: Element> Default for Tournament<T> {
 
 impl<T: Element> Tournament<T> {
     /// Plays out `schedule` on every list. The rows are shuffled. NaN counts as the highest value.
-    pub fn run(&mut self, lists: Lists<'_, T>, schedule: &Schedule) {
+    pub fn run(&mut self, lists: Lists<'_, T>, schedule: &Schedule) -> Result<()> {
         let longest = schedule.len(0, CHUNK).max(schedule.len(1, CHUNK));
         (self.rows, self.room) = (schedule.rows, 1 + schedule.rows.div_ceil(CHUNK) * longest);
+        // This can pass a megabyte, so it is reserved where a refusal can be reported.
+        let columns = lists.lists.len().next_multiple_of(self.width);
+        self.ends.try_take(2 * columns * self.room)?;
         self.valid.clear();
         self.valid.resize(lists.lists.len(), 0);
         dispatch!(self.level, simd => with_rows!(T, simd, play(self, lists, schedule)));
+        Ok(())
     }
 
     /// How many values of each list are not NaN.

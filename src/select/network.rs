@@ -57,7 +57,7 @@ pub(super) fn tails_of_strip<T: Element>(
             return whole::select_strip(job, strip, space);
         };
         let lists = (job.draws.by_row()).lists(rows, strip.columns.clone(), &mut space.offsets);
-        space.tournament.run(lists, &schedule);
+        space.tournament.run(lists, &schedule)?;
         let valid = space.tournament.valid().iter().filter(|&&valid| valid > 0);
         let fewest = valid.min().copied().unwrap_or(0);
         if fewest == rows.len() {
